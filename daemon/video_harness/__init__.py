@@ -1,0 +1,1 @@
+"""Private, local footage search for DaVinci Resolve."""

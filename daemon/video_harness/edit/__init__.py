@@ -1,0 +1,1 @@
+"""Turns hits into timelines."""

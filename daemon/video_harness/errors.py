@@ -1,0 +1,49 @@
+"""Failures meant for users. A message names the file or argument, the cause and what to do next."""
+
+from typing import ClassVar
+
+
+class HarnessError(Exception):
+    """Shown as one message, never as a traceback. `code` is what programs match on."""
+
+    code: ClassVar[str] = "failed"
+
+
+class InvalidRequest(HarnessError):
+    """Bad syntax, or a value outside its range."""
+
+    code = "invalid_request"
+
+
+class LimitExceeded(InvalidRequest):
+    code = "limit_exceeded"
+
+
+class UnknownMedia(HarnessError):
+    code = "unknown_media"
+
+
+class NotIndexed(HarnessError):
+    code = "not_indexed"
+
+
+class MediaOffline(HarnessError):
+    code = "media_offline"
+
+
+class BadMedia(HarnessError):
+    """A file that cannot be read or decoded."""
+
+    code = "bad_media"
+
+
+class ModelError(HarnessError):
+    code = "model_error"
+
+
+class SettingsError(HarnessError):
+    code = "bad_settings"
+
+
+class StorageError(HarnessError):
+    code = "storage_error"

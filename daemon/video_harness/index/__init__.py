@@ -1,0 +1,1 @@
+"""What is known about media: identity, sidecars, the library and the catalog."""

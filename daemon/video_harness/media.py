@@ -1,0 +1,75 @@
+"""Plain facts about a media file and its shots, shared by every layer."""
+
+from fractions import Fraction
+from typing import Literal
+
+from msgspec import Struct
+
+from video_harness.timebase import FrameRange, TimecodeClock
+
+MAX_DURATION_HOURS = 24
+MAX_SIDE_PX = 16_384
+
+SampleMode = Literal["scene", "dense"]
+Transition = Literal["start", "cut", "gradual"]
+
+
+class AudioTrack(Struct, frozen=True, kw_only=True):
+    codec: str
+    channels: int
+    sample_rate_hz: int
+    start_s: Fraction
+
+
+class MediaFacts(Struct, frozen=True, kw_only=True):
+    """All that frame arithmetic needs, so that it never has to open the file again."""
+
+    kind: Literal["video", "still", "sound"]
+    media_fps: Fraction
+    frames: int
+    stored_frames: int
+    """Pictures in the file. Fewer than `frames` where a variable rate holds one for several frames."""
+    width: int
+    """As displayed, like `height`: after rotation and pixel aspect."""
+    height: int
+    codec: str = ""
+    start_timecode: str | None = None
+    """Counted at `media_fps`, with `;` for drop frame."""
+    variable_rate: bool = False
+    container_start_s: Fraction = Fraction(0)
+    video_start_s: Fraction = Fraction(0)
+    """The first picture's timestamp."""
+    time_base_s: Fraction = Fraction(1)
+    pts_runs: tuple[tuple[int, int], ...] = ()
+    """(ticks, count): the steps from each picture's timestamp to the next, run-length coded."""
+    audio: tuple[AudioTrack, ...] = ()
+
+    @property
+    def whole(self) -> FrameRange:
+        return FrameRange(0, self.frames)
+
+    @property
+    def clock(self) -> TimecodeClock:
+        return TimecodeClock.starting_at(self.start_timecode, self.media_fps)
+
+    def seconds_at(self, frame: int) -> float:
+        """For display only."""
+        return float(frame / self.media_fps)
+
+
+class Boundary(Struct, frozen=True, kw_only=True):
+    """Where a shot starts."""
+
+    source_frame: int
+    transition: Transition
+    strength: float = 1.0
+    """0 to 1: how clear the change is."""
+    blend: FrameRange | None = None
+    """The frames of a gradual transition, which show both shots or neither."""
+
+
+class Moment(Struct, frozen=True):
+    """A range inside one shot over which the picture stays alike, and the frame that stands for it."""
+
+    span: FrameRange
+    source_frame: int

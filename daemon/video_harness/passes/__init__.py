@@ -1,0 +1,1 @@
+"""Analyses one file: a path in, sidecar records out."""

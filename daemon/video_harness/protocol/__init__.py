@@ -1,0 +1,1 @@
+"""The operation table: what clients may ask, and what they get back."""

@@ -1,0 +1,1 @@
+"""Decodes pictures, and finds shots and moments in them."""
