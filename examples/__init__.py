@@ -1,0 +1,1 @@
+"""Scripts for trying video-harness without footage of your own."""
