@@ -1,0 +1,50 @@
+"""Which models this machine uses, and what a process needs to run them. The daemon imports this, so it stays light."""
+
+import ctypes.util
+import functools
+import os
+import platform
+import sys
+
+import psutil
+
+EMBEDDER_REPO = "google/siglip2-base-patch16-224"
+EMBEDDER_REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
+EMBEDDER = f"{EMBEDDER_REPO}@{EMBEDDER_REVISION}"
+DIMENSIONS = 768
+
+LARGE_CAPTION_MODEL = "mlx-community/Qwen2-VL-7B-Instruct-4bit"
+MEDIUM_CAPTION_MODEL = "mlx-community/Qwen2-VL-2B-Instruct-4bit"
+SMALL_CAPTION_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
+
+# A Mac with this much memory or less has no room for the large model beside Resolve.
+_SMALL_MAC_BYTES = 16 * 2**30
+
+
+def on_apple_silicon() -> bool:
+    return platform.system() == "Darwin" and platform.machine() == "arm64"
+
+
+def default_caption_model() -> str:
+    if not on_apple_silicon():
+        return SMALL_CAPTION_MODEL
+    return LARGE_CAPTION_MODEL if psutil.virtual_memory().total > _SMALL_MAC_BYTES else MEDIUM_CAPTION_MODEL
+
+
+def model_environment() -> dict[str, str]:
+    """Variables to add to a child process that runs MLX, whose Linux wheel bundles only the slow reference BLAS."""
+    library = _openblas()
+    if library is None:
+        return {}
+    return {"LD_PRELOAD": f"{os.environ.get('LD_PRELOAD', '')} {library}".strip()}
+
+
+def slow_blas_hint() -> str | None:
+    if sys.platform == "linux" and _openblas() is None:
+        return "Captions are about ten times faster with OpenBLAS. On Debian or Ubuntu, install libopenblas0-pthread."
+    return None
+
+
+@functools.cache
+def _openblas() -> str | None:
+    return ctypes.util.find_library("openblas") if sys.platform == "linux" else None
