@@ -1,0 +1,70 @@
+"""Dissolves and fades in a run of pictures that has no cut.
+
+Taking pictures as points, a blend travels in a straight line from one shot to the other, while motion wanders.
+Halfway it has also lost detail, since two unrelated pictures partly cancel.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from video_harness.vision.likeness import halved, is_relit, mismatch
+
+LONGEST_BLEND_S = 3
+_LEAST_STRAIGHTNESS = 0.2
+_MOST_DETAIL_KEPT = 0.8
+_LEAST_MISMATCH = 0.25
+_LEAST_LEVELS = 6
+
+
+def find_blends(pictures: NDArray[np.uint8], fps: float) -> dict[range, float]:
+    """The strength of each blend, by the indices of the pictures that are mixed."""
+    points = halved(pictures).reshape(len(pictures), -1).astype(np.float32)
+    blends: dict[range, float] = {}
+    taken = np.zeros(len(pictures), bool)
+    for first, last in _straight_runs(points, _detail(pictures), fps):
+        if taken[first + 1 : last].any():
+            continue
+        mixed = _ramp(points, first, last)
+        before, after = pictures[mixed.start - 1], pictures[mixed.stop]
+        change = mismatch(before, after)
+        if change > _LEAST_MISMATCH and not is_relit(before, after):
+            blends[mixed] = min(1.0, change)
+            taken[mixed.start : mixed.stop] = True
+    return blends
+
+
+def _detail(pictures: NDArray[np.uint8]) -> NDArray[np.float64]:
+    """The energy of each picture's edges, which motion hardly alters."""
+    green = pictures[..., 1].astype(np.float32)
+    return np.asarray(sum(np.square(np.diff(green, axis=axis)).mean(axis=(1, 2)) for axis in (1, 2)), np.float64)
+
+
+def _straight_runs(points: NDArray[np.float32], detail: NDArray[np.float64], fps: float) -> Iterator[tuple[int, int]]:
+    """The first and last index of each run that may hold a blend, likeliest first."""
+    runs = []
+    longest_half = max(32, LONGEST_BLEND_S * fps / 2)
+    for half in np.unique(np.geomspace(2, longest_half, 10).round().astype(int)).tolist():
+        middles = np.arange(half, len(points) - half)
+        middles = middles[2 * detail[middles] < _MOST_DETAIL_KEPT * (detail[middles - half] + detail[middles + half])]
+        there, onward = points[middles] - points[middles - half], points[middles + half] - points[middles]
+        agreement = 2 * (there * onward).mean(axis=1)
+        distance = np.square(there + onward).mean(axis=1)
+        straight = (agreement > _LEAST_STRAIGHTNESS * distance) & (distance > _LEAST_LEVELS**2)
+        runs += [
+            (score, middle - half, middle + half)
+            for score, middle in zip(agreement[straight], middles[straight].tolist(), strict=True)
+        ]
+    return ((first, last) for _, first, last in sorted(runs, reverse=True))
+
+
+def _ramp(points: NDArray[np.float32], first: int, last: int) -> range:
+    """The pictures over which a linear ramp best fits the progress from `first` to `last`."""
+    direction = points[last] - points[first]
+    progress = (points[first : last + 1] - points[first]) @ direction / (direction @ direction)
+    starts, ends = np.triu_indices(len(progress), 2)
+    ramps = np.clip((np.arange(len(progress)) - starts[:, None]) / (ends - starts)[:, None], 0, 1)
+    ramps -= ramps.mean(axis=1, keepdims=True)
+    best = np.argmax(ramps @ progress / np.linalg.norm(ramps, axis=1))
+    return range(first + int(starts[best]) + 1, first + int(ends[best]))
