@@ -1,0 +1,19 @@
+"""What a timeline is made from."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from video_harness.media import MediaFacts
+from video_harness.timebase import FrameRange
+
+
+class Select(Struct, frozen=True, kw_only=True):
+    """A range of source frames, and the query that found it."""
+
+    query: str
+    media_id: str
+    path: Path
+    facts: MediaFacts
+    span: FrameRange
+    caption: str | None = None

@@ -1,0 +1,111 @@
+"""Lays selects end to end. All of a timeline's arithmetic is here, so that the file formats only spell it out."""
+
+import math
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+
+from msgspec import Struct
+
+from video_harness.edit.resolve_frames import to_resolve_frames
+from video_harness.edit.selects import Select
+from video_harness.media import MediaFacts
+from video_harness.timebase import STANDARD_RATES, FrameRange, TimecodeClock, nearest_frame, nearest_standard_rate
+
+STILL_LENGTH_S = Fraction(5)
+_NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Marker(Struct, frozen=True):
+    name: str
+    note: str
+
+
+class Item(Struct, frozen=True, kw_only=True):
+    name: str
+    path: Path
+    facts: MediaFacts
+    source: FrameRange
+    """As Resolve counts the clip's frames, from 0, like `available`."""
+    available: FrameRange
+    record_in: int
+    """Timeline frames since the timeline's start."""
+    record_frames: int
+    marker: Marker | None
+    """On the first of a query's items."""
+
+    @property
+    def record_out(self) -> int:
+        return self.record_in + self.record_frames
+
+
+class Timeline(Struct, frozen=True, kw_only=True):
+    name: str
+    clock: TimecodeClock
+    width: int
+    height: int
+    items: list[Item]
+    warnings: list[str]
+
+    @property
+    def fps(self) -> Fraction:
+        return self.clock.fps
+
+    @property
+    def frames(self) -> int:
+        return self.items[-1].record_out
+
+
+def lay_out(name: str, selects: Sequence[Select], fps: Fraction | None = None) -> Timeline:
+    """The first video sets the size, drop frame and default rate: stills and sound have no real rate."""
+    leader = next((select.facts for select in selects if select.facts.kind == "video"), selects[0].facts)
+    fps = fps or leader.media_fps
+    warnings = []
+    if fps not in STANDARD_RATES:
+        warnings.append(
+            f"The timeline runs at {rate_label(fps)} fps, which Resolve may refuse. "
+            f"For a standard rate, add --fps {rate_label(nearest_standard_rate(fps))}."
+        )
+    items: list[Item] = []
+    for number, select in enumerate(selects):
+        counted = to_resolve_frames(select.facts, select.span)
+        if counted.doubt:
+            warnings.append(f"{select.path} {counted.doubt}")
+        opens_section = number == 0 or select.query != selects[number - 1].query
+        items.append(
+            Item(
+                name=legible(select.path.name),
+                path=select.path.absolute(),
+                facts=select.facts,
+                source=counted.span,
+                available=FrameRange(0, to_resolve_frames(select.facts, select.facts.whole).span.source_out),
+                record_in=items[-1].record_out if items else 0,
+                record_frames=_record_frames(select, fps),
+                marker=Marker(legible(select.query), legible(select.caption or "")) if opens_section else None,
+            )
+        )
+    return Timeline(
+        name=legible(name),
+        clock=TimecodeClock.starting_at("01:00:00;00" if leader.clock.drop_frame else "01:00:00:00", fps),
+        width=leader.width or 1920,
+        height=leader.height or 1080,
+        items=items,
+        warnings=list(dict.fromkeys(warnings)),
+    )
+
+
+def _record_frames(select: Select, fps: Fraction) -> int:
+    if select.facts.kind == "still":
+        return nearest_frame(STILL_LENGTH_S, fps)
+    # Resolve rounds a length down. Rounding up would leave a gap, or show a frame of the next shot.
+    return max(1, math.floor(select.span.frames * fps / select.facts.media_fps))
+
+
+def rate_label(fps: Fraction) -> str:
+    return f"{round(float(fps), 3):g}"
+
+
+def legible(text: str) -> str:
+    """Without the control characters and stray bytes that XML and UTF-8 cannot hold."""
+    return _NOT_TEXT.sub("\ufffd", text)
