@@ -1,0 +1,79 @@
+"""Frame-exact access to a video or a still: asking for frame n gives frame n. See docs/frames.md."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Self
+
+from video_harness.errors import BadMedia, InvalidRequest
+from video_harness.timebase import FrameRange
+from video_harness.vision.picture import Picture
+from video_harness.vision.source import open_source
+from video_harness.vision.table import PictureTable
+
+__all__ = ["Decoder", "PictureTable"]
+
+
+class Decoder:
+    """Its methods may be mixed freely, even in the middle of an iteration, but from one thread at a time."""
+
+    def __init__(self, path: Path) -> None:
+        self._source = open_source(path)
+        self.path = path
+        self.facts = self._source.facts
+        self.table = self._source.table
+        self.damaged: list[FrameRange] = []
+        """The stretches skipped so far, in order. What a truncated file lacks lies past `facts.frames`."""
+        for stretch in self._source.lost:
+            self._note_damage(stretch)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._source.reader.close()
+
+    def picture_at(self, frame: int) -> Picture:
+        """The picture on screen at that frame, which at a variable rate may be numbered earlier."""
+        picture = self._shown_at(frame)
+        if picture is None:
+            raise BadMedia(f"{self.path} is damaged at frame {frame}. Try another frame, or copy the file again.")
+        return picture
+
+    def pictures(self, span: FrameRange) -> Iterator[Picture]:
+        """Each undamaged picture numbered within the span, in order."""
+        return filter(None, (self._picture(index, more_follow=True) for index in self.table.indices_within(span)))
+
+    def keyframes(self, frames: Iterable[int]) -> Iterator[Picture]:
+        """The undamaged ones among those frames. A keyframe costs one picture's decode; others cost more."""
+        return filter(None, map(self._shown_at, frames))
+
+    def _shown_at(self, frame: int) -> Picture | None:
+        if frame not in self.facts.whole:
+            raise InvalidRequest(f"{self.path} has no frame {frame}. Give one from 0 to {self.facts.frames - 1}.")
+        return None if self._is_lost(frame) else self._picture(self.table.index_shown_at(frame), more_follow=False)
+
+    def _is_lost(self, frame: int) -> bool:
+        return any(frame in stretch for stretch in self._source.lost)
+
+    def _picture(self, index: int, *, more_follow: bool) -> Picture | None:
+        span = self.table.span_of(index)
+        stored = None if self._is_lost(span.source_in) else self._source.reader.read(index, more_follow=more_follow)
+        if stored is None:
+            self._note_damage(span)
+            return None
+        pts_seconds = float(int(self.table.pts_ticks[index]) * self.facts.time_base_s)
+        return Picture(span.source_in, pts_seconds, stored, self._source.display)
+
+    def _note_damage(self, stretch: FrameRange) -> None:
+        if not stretch.frames:
+            return
+        merged: list[FrameRange] = []
+        for each in sorted([*self.damaged, stretch]):
+            if merged and each.source_in <= merged[-1].source_out:
+                merged[-1] = merged[-1].extended_to(each)
+            else:
+                merged.append(each)
+        self.damaged[:] = merged

@@ -1,0 +1,202 @@
+"""Works out, on opening, all that can be known of a video or a still short of decoding it through."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.video.stream import VideoStream
+from numpy.typing import NDArray
+
+from video_harness.errors import BadMedia
+from video_harness.media import AudioTrack, MediaFacts
+from video_harness.timebase import FrameRange, nearest_frame
+from video_harness.vision.container import COPY_AGAIN, check_duration, check_file, is_format, open_video
+from video_harness.vision.packets import (
+    Mark,
+    Packets,
+    as_fraction,
+    declared_duration_s,
+    packets_by_reading,
+    packets_from_index,
+    tick_s,
+)
+from video_harness.vision.picture import Display, turn_of
+from video_harness.vision.reader import PictureReader
+from video_harness.vision.start_timecode import start_timecode
+from video_harness.vision.still import read_still
+from video_harness.vision.table import (
+    PictureTable,
+    display_order,
+    lost_stretches,
+    media_rate,
+    picture_table,
+    step_runs,
+    without_ragged_end,
+)
+
+_STILL_FPS = Fraction(24)
+_BOTTOM_FIRST_FIELD_ORDERS = (3, 5)
+_MATROSKA_SLACK_S = Fraction(1, 2)
+
+
+@dataclass(frozen=True)
+class _StillReader:
+    frame: av.VideoFrame
+
+    def read(self, index: int, *, more_follow: bool = False) -> av.VideoFrame:
+        return self.frame
+
+    def close(self) -> None:
+        """The file was closed when it had been read."""
+
+
+@dataclass(frozen=True)
+class Source:
+    facts: MediaFacts
+    table: PictureTable
+    display: Display
+    reader: PictureReader | _StillReader
+    lost: Sequence[FrameRange] = ()
+    """Frames that are missing from the file itself."""
+
+
+def open_source(path: Path) -> Source:
+    check_file(path)
+    still = read_still(path)
+    return _open_video(path) if still is None else _open_still(path, *still)
+
+
+def _open_still(path: Path, frame: av.VideoFrame, codec: str) -> Source:
+    facts = MediaFacts(
+        kind="still",
+        media_fps=_STILL_FPS,
+        frames=1,
+        stored_frames=1,
+        width=frame.width,
+        height=frame.height,
+        codec=codec,
+    )
+    zero = np.zeros(1, np.int64)
+    table = PictureTable(zero, np.array([path.stat().st_size]), np.array([True]), intra_only=True, pts_ticks=zero)
+    return Source(facts, table, Display(), _StillReader(frame))
+
+
+def _open_video(path: Path) -> Source:
+    container, stream = open_video(path)
+    with container, ExitStack() as on_failure:
+        check_duration(path, declared_duration_s(container, stream))
+        packets, missing_s = _list_packets(path, container, stream)
+        order = display_order(packets)
+        if not len(order):
+            raise _no_pictures(path)
+        if missing_s:
+            order = without_ragged_end(packets, order)
+
+        reader = PictureReader(path, packets, order)
+        on_failure.callback(reader.close)
+        order, first = _from_first_picture(path, reader, packets, order)
+        display = Display(
+            pixel_aspect=as_fraction(stream.sample_aspect_ratio) or Fraction(1),
+            turn=turn_of(first),
+            bottom_field_first=stream.codec_context.field_order in _BOTTOM_FIRST_FIELD_ORDERS,
+        )
+        declared_rates = map(as_fraction, (stream.guessed_rate, stream.base_rate, stream.average_rate))
+        fps = media_rate(packets.pts[order], tick_s(stream), declared_rates)
+        table = picture_table(packets, order, fps * tick_s(stream))
+        facts = _facts(path, container, stream, table, fps, display.size(first))
+        check_duration(path, table.frames[-1].item() / fps)
+
+        lost = lost_stretches(packets, order, table)
+        if missing_s:
+            promised_s = int(packets.pts.max() - table.pts_ticks[0]) * tick_s(stream) + missing_s
+            lost.append(FrameRange(facts.frames, max(facts.frames + 1, nearest_frame(promised_s, fps))))
+        on_failure.pop_all()
+        return Source(facts, table, display, reader, lost)
+
+
+def _list_packets(path: Path, container: InputContainer, stream: VideoStream) -> tuple[Packets, Fraction]:
+    """Also gives the time from the last picture to the promised end if the file is truncated, else zero."""
+    index_overruns_file = any(entry.pos + entry.size > container.size for entry in stream.index_entries[-1:])
+    packets, end_s = packets_from_index(container, stream), Fraction(0)
+    if packets is None:
+        fresh_container, fresh_stream = open_video(path)  # Trying the index has moved the first one on.
+        with fresh_container:
+            packets, end_s = packets_by_reading(path, fresh_container, fresh_stream)
+    if not len(packets):
+        raise _no_pictures(path)
+
+    promised_s, last_s = declared_duration_s(container, stream), int(packets.pts.max()) * tick_s(stream)
+    if is_format(stream, "matroska"):  # Its duration is the longest stream's.
+        truncated = promised_s > end_s + _MATROSKA_SLACK_S
+    else:
+        promised_s += (stream.start_time or 0) * tick_s(stream)
+        counts_pictures = is_format(stream, "mxf") or (is_format(stream, "avi") and len(stream.index_entries) < 2)
+        truncated = index_overruns_file or (counts_pictures and promised_s > last_s + 2 * tick_s(stream))
+    if truncated or packets.marked(Mark.CORRUPT)[-1]:
+        return packets, max(promised_s - last_s, tick_s(stream))
+    return packets, Fraction(0)
+
+
+def _from_first_picture(
+    path: Path, reader: PictureReader, packets: Packets, order: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], av.VideoFrame]:
+    """A recording cut from a longer one may open with pictures that lean on what was cut off. They are not frames."""
+    frames = ((index, frame) for index in range(len(order)) if (frame := reader.read(index)) is not None)
+    index, frame = next(frames, (0, None))
+    if frame is None:
+        raise _no_pictures(path)
+    first_key = np.argmax(packets.marked(Mark.KEY))
+    orphans = min(index, int(np.searchsorted(packets.pts[order], packets.pts[first_key])))
+    if orphans:
+        reader.renumber(order[orphans:])
+    return order[orphans:], frame
+
+
+def _no_pictures(path: Path) -> BadMedia:
+    return BadMedia(f"{path} is truncated or damaged: none of its pictures can be decoded. {COPY_AGAIN}")
+
+
+def _facts(
+    path: Path,
+    container: InputContainer,
+    stream: VideoStream,
+    table: PictureTable,
+    fps: Fraction,
+    size: tuple[int, int],
+) -> MediaFacts:
+    return MediaFacts(
+        kind="video",
+        media_fps=fps,
+        frames=int(table.frames[-1]) + 1,
+        stored_frames=len(table.frames),
+        width=size[0],
+        height=size[1],
+        codec=stream.codec_context.codec.canonical_name,
+        start_timecode=start_timecode(path, container, stream, fps),
+        variable_rate=bool((np.diff(table.frames) != 1).any()),
+        container_start_s=_container_start_s(container),
+        video_start_s=int(table.pts_ticks[0]) * tick_s(stream),
+        time_base_s=tick_s(stream),
+        pts_runs=step_runs(table.pts_ticks),
+        audio=tuple(
+            AudioTrack(
+                codec=track.codec_context.codec.canonical_name,
+                channels=track.channels,
+                sample_rate_hz=track.sample_rate,
+                start_s=(track.start_time or 0) * tick_s(track),
+            )
+            for track in container.streams.audio
+            if track.codec_context
+        ),
+    )
+
+
+def _container_start_s(container: InputContainer) -> Fraction:
+    """From the streams, since FFmpeg rounds the container's own figure to microseconds."""
+    streams = (*container.streams.video, *container.streams.audio)
+    return min((each.start_time * tick_s(each) for each in streams if each.start_time is not None), default=Fraction(0))
