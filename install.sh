@@ -1,0 +1,28 @@
+#!/bin/sh
+# Installs this checkout into .venv, then passes any arguments on to video-harness. Safe and quick to repeat.
+#
+#     ./install.sh search "red car seen from above" FOLDER
+set -eu
+root=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd -P)
+. "$root/scripts/environment.sh"
+
+program=$venv/bin/video-harness
+bin=$HOME/.local/bin
+
+link_program() {
+    if [ -e "$bin/video-harness" ] && [ ! -L "$bin/video-harness" ]; then
+        say "Left the existing $bin/video-harness alone. This copy is $program"
+    elif ! { mkdir -p "$bin" && ln -sf "$program" "$bin/video-harness"; }; then
+        say "Could not link video-harness into $bin. Run it as $program"
+    else
+        case :$PATH: in
+            *:"$bin":* | *:"$bin"/:*) ;;
+            *) say "$bin is not on your PATH. To run video-harness by name: export PATH=\"$bin:\$PATH\"" ;;
+        esac
+    fi
+}
+
+set_up installed
+link_program
+[ $# -eq 0 ] || exec "$program" "$@"
+say 'Installed. Try: video-harness search "red car seen from above" FOLDER'
