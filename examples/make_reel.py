@@ -45,7 +45,8 @@ def make_reel(path: Path) -> list[Shot]:
     shots = [Shot(subject, n * FRAMES_PER_SHOT, (n + 1) * FRAMES_PER_SHOT) for n, subject in enumerate(PHOTOS)]
     with av.open(str(path), "w") as reel:
         video = reel.add_stream("libx264", rate=FPS, options={"crf": "20", "preset": "veryfast"})
-        video.width, video.height, video.pix_fmt = WIDTH_PX, HEIGHT_PX, "yuv420p"
+        encoder = video.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = WIDTH_PX, HEIGHT_PX, "yuv420p"
         audio = reel.add_stream("aac", rate=SAMPLE_RATE_HZ, layout="mono")
         for number, shot in enumerate(shots):
             for source_frame, picture in enumerate(_pan_across(PHOTOS[shot.subject]), shot.source_in):
