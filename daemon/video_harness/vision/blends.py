@@ -9,13 +9,22 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from video_harness.vision.likeness import halved, is_relit, mismatch
+from video_harness.vision.likeness import (
+    UNRELATED_STRUCTURE,
+    Miniature,
+    colour_mismatch,
+    halved,
+    is_blank,
+    is_relit,
+    structure_mismatch,
+)
 
 LONGEST_BLEND_S = 3
 _LEAST_STRAIGHTNESS = 0.2
 _MOST_DETAIL_KEPT = 0.8
 _LEAST_MISMATCH = 0.25
 _LEAST_LEVELS = 6
+_FADED_SHARE = 1 / 6
 
 
 def find_blends(pictures: NDArray[np.uint8], fps: float) -> dict[range, float]:
@@ -28,11 +37,27 @@ def find_blends(pictures: NDArray[np.uint8], fps: float) -> dict[range, float]:
             continue
         mixed = _ramp(points, first, last)
         before, after = pictures[mixed.start - 1], pictures[mixed.stop]
-        change = mismatch(before, after)
-        if change > _LEAST_MISMATCH and not is_relit(before, after):
-            blends[mixed] = min(1.0, change)
+        if _is_fade(pictures[first], pictures[last]) or is_dissolve(before, pictures[mixed[len(mixed) // 2]], after):
+            blends[mixed] = min(1.0, colour_mismatch(before, after))
             taken[mixed.start : mixed.stop] = True
     return blends
+
+
+def is_dissolve(before: Miniature, middle: Miniature, after: Miniature) -> bool:
+    """Whether `middle` shows two different pictures at once."""
+    if colour_mismatch(before, after) < _LEAST_MISMATCH or is_relit(before, after):
+        return False
+    to_mixture = structure_mismatch(middle, before // 2 + after // 2)
+    to_nearer_end = min(structure_mismatch(middle, before), structure_mismatch(middle, after))
+    # Motion spoils the likeness to a plain mixture, which is forgiven when nothing of the first shot is left.
+    unrelated = structure_mismatch(before, after) > UNRELATED_STRUCTURE
+    return to_mixture < to_nearer_end * (1.1 if unrelated else 0.7)
+
+
+def _is_fade(one: Miniature, other: Miniature) -> bool:
+    """A quick dip may reach black only between two pictures."""
+    darker, brighter = sorted((float(one.mean()), float(other.mean())))
+    return is_blank(one) != is_blank(other) or (darker < _FADED_SHARE * brighter and not is_blank(one))
 
 
 def _detail(pictures: NDArray[np.uint8]) -> NDArray[np.float64]:

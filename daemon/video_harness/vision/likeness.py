@@ -12,11 +12,16 @@ Miniature = NDArray[np.uint8]
 """BGR, `HEIGHT_PX` by `WIDTH_PX`, whatever the shape of the picture."""
 
 WIDTH_PX, HEIGHT_PX = 64, 36
+UNRELATED_STRUCTURE = 0.55
+"""Unrelated pictures have a `structure_mismatch` near 0.7. Neighbouring frames of a whip pan stay under 0.5."""
+
 _BLOCK_COLUMNS, _BLOCK_ROWS = 8, 6
 _REACH_X_PX, _REACH_Y_PX = 6, 4
-_NOISE_LEVELS = 4.0
-_BLANK_LEVELS = 2.5
-_RELIT_MISMATCH = 0.12
+_NOISE_LEVELS = 4
+_BLANK_CONTRAST_LEVELS = 2.5
+_BLACK_LEVELS = 10
+_STRUCTURE_LEVELS = 40
+_RELIT_MISMATCH = 0.2
 
 
 def contrast(picture: Miniature) -> float:
@@ -25,23 +30,31 @@ def contrast(picture: Miniature) -> float:
 
 
 def is_blank(picture: Miniature) -> bool:
-    """Black, white or any other flat colour."""
-    return contrast(picture) < _BLANK_LEVELS
+    """All but black, or any flat colour."""
+    return contrast(picture) < _BLANK_CONTRAST_LEVELS or bool(picture.mean() < _BLACK_LEVELS)
 
 
-def mismatch(one: Miniature, other: Miniature) -> float:
-    """What motion cannot explain: under 0.1 within most shots, and 0.3 to 2 between unrelated pictures."""
+def is_detailed(picture: Miniature) -> bool:
+    """Whether it has edges all over, as a photograph has and a title or a colour card has not."""
+    return contrast(_structure(picture)) > _STRUCTURE_LEVELS * 0.6
+
+
+def colour_mismatch(one: Miniature, other: Miniature) -> float:
+    """What motion cannot explain: under 0.1 within most shots, and 0.5 to 2 between unrelated pictures."""
     unexplained_levels = max(_unexplained_levels(one, other), _unexplained_levels(other, one))
     return unexplained_levels / ((contrast(one) + contrast(other)) / 2 + _NOISE_LEVELS)
 
 
+def structure_mismatch(one: Miniature, other: Miniature) -> float:
+    """The same for edges alone, which flares, explosions and shadows leave in place."""
+    return colour_mismatch(_structure(one), _structure(other))
+
+
 def is_relit(one: Miniature, other: Miniature) -> bool:
-    """Whether a tone curve accounts for the difference, as after a flash, a lamp or a change of exposure."""
-    if is_blank(one) or is_blank(other):
-        return False
+    """Whether one tone curve accounts for the difference, as after a flash, a lamp or a change of exposure."""
     # Clipping loses detail for good, so the picture with more levels is the one to regrade.
     poorer, richer = sorted((one, other), key=_entropy)
-    return mismatch(_graded_like(richer, poorer), poorer) < min(_RELIT_MISMATCH, mismatch(one, other) / 2)
+    return colour_mismatch(_graded_like(richer, poorer), poorer) < min(_RELIT_MISMATCH, colour_mismatch(one, other) / 2)
 
 
 def halved(pictures: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -52,14 +65,24 @@ def halved(pictures: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 def _unexplained_levels(source: Miniature, target: Miniature) -> float:
     """The mean error left when each block of `target` is taken from wherever it fits best nearby in `source`."""
+    channels = target.size // (WIDTH_PX * HEIGHT_PX)
+    row = WIDTH_PX * channels
     padded = cv2.copyMakeBorder(source, _REACH_Y_PX, _REACH_Y_PX, _REACH_X_PX, _REACH_X_PX, cv2.BORDER_REPLICATE)
-    rows = padded.reshape(len(padded), -1)
-    shifted = sliding_window_view(rows, (HEIGHT_PX, WIDTH_PX * 3))[:, ::3].reshape(-1, WIDTH_PX * 3)
+    # Every shift of the source, one above the other, so that a single call compares them all.
+    shifted = sliding_window_view(padded.reshape(len(padded), -1), (HEIGHT_PX, row))[:, ::channels].reshape(-1, row)
     shifts = len(shifted) // HEIGHT_PX
-    errors = cv2.absdiff(shifted, np.tile(target.reshape(HEIGHT_PX, -1), (shifts, 1)))
-    totals = cv2.integral(errors)[:: HEIGHT_PX // _BLOCK_ROWS, :: WIDTH_PX * 3 // _BLOCK_COLUMNS]
+    errors = cv2.absdiff(shifted, np.tile(target.reshape(HEIGHT_PX, row), (shifts, 1)))
+    totals = cv2.integral(errors)[:: HEIGHT_PX // _BLOCK_ROWS, :: row // _BLOCK_COLUMNS]
     by_block = np.diff(np.diff(totals, axis=0), axis=1).reshape(shifts, -1)
     return float(by_block.min(axis=0).sum() / target.size)
+
+
+def _structure(picture: Miniature) -> NDArray[np.uint8]:
+    """A grey picture of the fine detail, brought to the same contrast everywhere."""
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    detail = grey - cv2.GaussianBlur(grey, (0, 0), 2)
+    local_contrast = np.sqrt(cv2.GaussianBlur(detail * detail, (0, 0), 4)) + _NOISE_LEVELS / 2
+    return np.asarray(np.clip(128 + _STRUCTURE_LEVELS * detail / local_contrast, 0, 255), np.uint8)
 
 
 def _entropy(picture: Miniature) -> float:
@@ -68,8 +91,7 @@ def _entropy(picture: Miniature) -> float:
 
 
 def _graded_like(picture: Miniature, model: Miniature) -> Miniature:
-    """`picture` with each channel's histogram matched to the model's."""
-    graded = np.empty((WIDTH_PX * HEIGHT_PX, 3), np.uint8)
-    order = picture.reshape(-1, 3).argsort(axis=0, kind="stable")
-    np.put_along_axis(graded, order, np.sort(model.reshape(-1, 3), axis=0, kind="stable"), axis=0)
+    """`picture` with its histogram matched to the model's."""
+    graded = np.empty(picture.size, np.uint8)
+    graded[picture.argsort(axis=None, kind="stable")] = np.sort(model, axis=None, kind="stable")
     return graded.reshape(picture.shape)

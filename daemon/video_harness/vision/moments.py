@@ -1,5 +1,6 @@
 """Divides a shot into moments: ranges over which the picture stays alike."""
 
+import math
 from fractions import Fraction
 
 import cv2
@@ -7,14 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from video_harness.timebase import FrameRange, nearest_frame
-from video_harness.vision.likeness import Miniature, halved
+from video_harness.vision.likeness import Miniature, contrast, halved
 
 LONGEST_MOMENT_S = 20
 _GLANCE_S = Fraction(1, 2)
-_CHANGED_LEVELS = 20
+_NEARBY = np.ones((5, 5), np.uint8)
+_CHANGED_LEVELS = (8, 20)
+"""The least change that counts, in dark or flat footage and in the rest."""
 _PRICE_S = 0.2
 """What one more moment has to save, in seconds of wholly different picture."""
 _PATIENCE_S = 20
+"""Spread alone would never split a picture that changes all the time, so it weighs more as a moment grows."""
 
 
 def edges_each_second(span: FrameRange, fps: Fraction) -> list[int]:
@@ -42,14 +46,22 @@ def _grid(span: FrameRange, step_frames: Fraction) -> list[int]:
 
 
 def _unlikeness(pictures: NDArray[np.uint8]) -> NDArray[np.float64]:
-    """0 to 1 for each pair. The root of the changed share, so that a small figure in a still room counts."""
+    """0 to 1 for each pair, from the share of one picture whose colour is nowhere near that place in the other.
+
+    What only shifts a little does not count. The root is taken so that a small figure in a still room does.
+    """
     small = halved(pictures)
+    highest, lowest = (
+        np.stack([extreme(picture, _NEARBY) for picture in small]).reshape(len(small), -1, 3)
+        for extreme in (cv2.dilate, cv2.erode)
+    )
+    changed_levels = np.clip(max(map(contrast, small)) / 2, *_CHANGED_LEVELS)
     shares = np.zeros((len(small), len(small)))
-    for index, picture in enumerate(small[1:], 1):
-        earlier = small[:index].reshape(index, -1, 3)
-        blue, green, red = cv2.split(cv2.absdiff(earlier, np.tile(picture.reshape(1, -1, 3), (index, 1, 1))))
-        shares[index, :index] = (np.maximum(np.maximum(blue, green), red) > _CHANGED_LEVELS).mean(axis=1)
-    return np.sqrt(shares + shares.T)
+    for index, picture in enumerate(small):
+        copies = np.tile(picture.reshape(1, -1, 3), (len(small), 1, 1))
+        excess = cv2.max(cv2.subtract(copies, highest), cv2.subtract(lowest, copies))
+        shares[index] = (np.max(cv2.split(excess), axis=0) > changed_levels).mean(axis=1)
+    return np.sqrt(np.maximum(shares, shares.T))
 
 
 def _cheapest_division(unlikeness: NDArray[np.float64], glance_s: float) -> list[int]:
@@ -58,10 +70,10 @@ def _cheapest_division(unlikeness: NDArray[np.float64], glance_s: float) -> list
     costs = np.zeros(len(totals))
     last_start = np.zeros(len(totals), int)
     for stop in range(1, len(totals)):
-        starts = np.arange(max(0, stop - round(LONGEST_MOMENT_S / glance_s)), stop)
+        starts = np.arange(max(0, stop - math.ceil(LONGEST_MOMENT_S / glance_s)), stop)
         within = totals[stop, stop] - 2 * totals[starts, stop] + totals[starts, starts]
-        # Spread alone would never split a picture that changes all the time; its second term grows with length.
-        options = costs[starts] + within / ((stop - starts) * glance_s) + within / _PATIENCE_S + _PRICE_S
+        lengths_s = (stop - starts) * glance_s
+        options = costs[starts] + within / lengths_s * (1 + lengths_s / _PATIENCE_S) + _PRICE_S
         costs[stop], last_start[stop] = options.min(), starts[options.argmin()]
     splits = [len(unlikeness)]
     while start := int(last_start[splits[-1]]):

@@ -17,6 +17,7 @@ from video_harness.vision.survey import Survey
 
 _SECTION_S = 3 * LONGEST_MOMENT_S
 _CONTEXT_S = LONGEST_BLEND_S + 1
+"""Looked at on both sides of a section, so that a transition at its edge is seen whole."""
 
 
 class Section(Struct, frozen=True):
@@ -30,73 +31,70 @@ class Section(Struct, frozen=True):
 
 
 class _Place(Struct, frozen=True):
-    """Where a section starts, which is always where a moment does, and the boundary that opened that shot."""
+    """All that a section depends on: where it starts, and the boundary that opened the shot there."""
 
-    frame: int
-    opening: Boundary
+    frame: int = 0
+    opening: Boundary = Boundary(source_frame=0, transition="start")
 
 
 def scan(decoder: Decoder, mode: SampleMode, resume: str | None = None) -> Iterator[Section]:
     """Shots tile the clip and moments tile their shot. The decoder is free for other use between sections."""
-    survey = Survey(decoder, mode)
-    place = from_json(resume, _Place) if resume else _Place(0, Boundary(source_frame=0, transition="start"))
+    scanner = _Scanner(decoder, mode)
+    place = from_json(resume, _Place) if resume else _Place()
     while place.frame < decoder.facts.frames:
-        boundaries, moments = _scan_from(place, decoder, survey, mode)
-        if moments[-1].span.source_out < decoder.facts.frames:
-            moments.pop()  # The section's end cut it short, so the next section starts with it.
-        scanned_to = moments[-1].span.source_out
-        place, opened = _Place(scanned_to, boundaries[-1]), boundaries if place.frame == 0 else boundaries[1:]
-        yield Section(scanned_to, opened, moments, to_json(place).decode())
+        boundaries, moments = scanner.scan_from(place)
+        unreported = boundaries if place.frame == 0 else boundaries[1:]
+        place = _Place(moments[-1].span.source_out, boundaries[-1])
+        yield Section(place.frame, unreported, moments, to_json(place).decode())
 
 
-def _scan_from(
-    place: _Place, decoder: Decoder, survey: Survey, mode: SampleMode
-) -> tuple[list[Boundary], list[Moment]]:
-    """The section's boundaries, beginning with the one already open, and its moments."""
-    fps = decoder.facts.media_fps
-    section = FrameRange(place.frame, place.frame + round(_SECTION_S * max(fps, 1))).clamped_to(decoder.facts.whole)
-    context = round(_CONTEXT_S * fps)
-    sighting = survey.look_at(survey.widened(FrameRange(section.source_in - context, section.source_out + context)))
-    settled_to = max(place.frame, _extent(place.opening).source_out)
-    found = [each for stretch in sighting.stretches for each in find_boundaries(stretch, float(fps))]
-    ahead = [each for each in found if each.source_frame > settled_to]
-    boundaries = [place.opening, *(each for each in ahead if each.source_frame in section)]
+class _Scanner:
+    def __init__(self, decoder: Decoder, mode: SampleMode) -> None:
+        self._facts = decoder.facts
+        self._mode = mode
+        self._survey = Survey(decoder, mode)
 
-    moments = []
-    for opening, closing in zip(boundaries, [*boundaries[1:], None], strict=True):
-        shot = FrameRange(opening.source_frame, closing.source_frame if closing else section.source_out)
-        clear = FrameRange(_extent(opening).source_out, _extent(closing).source_in if closing else shot.source_out)
-        moments += _moments_of(shot, clear, section, sighting.miniatures, decoder, mode)
-    return boundaries, moments
+    def scan_from(self, place: _Place) -> tuple[list[Boundary], list[Moment]]:
+        """One section's boundaries, beginning with the one already open, and its moments."""
+        fps, whole = max(self._facts.media_fps, 1), self._facts.whole
+        section = FrameRange(place.frame, place.frame + round(_SECTION_S * fps)).clamped_to(whole)
+        context = round(_CONTEXT_S * fps)
+        sighting = self._survey.look_at(FrameRange(section.source_in - context, section.source_out + context))
+
+        settled_to = max(place.frame, _extent(place.opening).source_out)
+        found = (boundary for stretch in sighting.stretches for boundary in find_boundaries(stretch, self._facts))
+        ahead = [boundary for boundary in found if boundary.source_frame > settled_to]
+        end = Boundary(source_frame=whole.source_out, transition="cut")
+        shots = [pair for pair in pairwise([place.opening, *ahead, end]) if pair[0].source_frame < section.source_out]
+
+        moments = [moment for shot in shots for moment in self._moments(*shot, section, sighting.miniatures)]
+        if section.source_out < whole.source_out:
+            moments.pop()  # It may go on past the section, so the next section starts with it.
+        return [opening for opening, _ in shots], moments
+
+    def _moments(
+        self, opening: Boundary, closing: Boundary, section: FrameRange, miniatures: dict[int, Miniature]
+    ) -> list[Moment]:
+        """The moments of the part of a shot that lies in `section`."""
+        shot = FrameRange(opening.source_frame, closing.source_frame)
+        part = shot.clamped_to(section)
+        unmixed = FrameRange(_extent(opening).source_out, _extent(closing).source_in).clamped_to(part)
+        fps = self._facts.media_fps
+        edges = edges_each_second(unmixed, fps) if self._mode == "dense" else edges_at_changes(unmixed, miniatures, fps)
+        spans = (FrameRange(*ends) for ends in pairwise([part.source_in, *edges, part.source_out]))
+        return [
+            Moment(span, self._sample(span, span.clamped_to(unmixed), is_whole_shot=span == shot)) for span in spans
+        ]
+
+    def _sample(self, span: FrameRange, unmixed: FrameRange, *, is_whole_shot: bool) -> int:
+        """The middle, or for part of a shot a keyframe near it, which is far cheaper to decode."""
+        middle = span.middle if span.middle in unmixed or not unmixed.frames else unmixed.middle
+        if is_whole_shot or self._mode == "dense":
+            return middle
+        reach = unmixed.frames // 4
+        near = self._survey.probe_frames_in(FrameRange(middle - reach, middle + reach).clamped_to(unmixed))
+        return min(near, key=lambda frame: abs(frame - middle), default=middle)
 
 
 def _extent(boundary: Boundary) -> FrameRange:
     return boundary.blend or FrameRange(boundary.source_frame, boundary.source_frame)
-
-
-def _moments_of(
-    shot: FrameRange,
-    clear: FrameRange,
-    section: FrameRange,
-    miniatures: dict[int, Miniature],
-    decoder: Decoder,
-    mode: SampleMode,
-) -> list[Moment]:
-    """`clear` is the part of the shot outside its blends."""
-    fps, part = decoder.facts.media_fps, shot.clamped_to(section)
-    clear = clear.clamped_to(part)
-    edges = edges_each_second(clear, fps) if mode == "dense" else edges_at_changes(clear, miniatures, fps)
-    spans = [FrameRange(*pair) for pair in pairwise([part.source_in, *edges, part.source_out])]
-    return [Moment(span, _sample(span, clear, decoder, exact=span == shot or mode == "dense")) for span in spans]
-
-
-def _sample(span: FrameRange, clear: FrameRange, decoder: Decoder, *, exact: bool) -> int:
-    """The middle, or unless `exact` a keyframe near it, which is far cheaper to reach."""
-    usable = span.clamped_to(clear)
-    middle = span.middle if span.middle in usable or not usable.frames else usable.middle
-    if exact:
-        return middle
-    reach = usable.frames // 4
-    keyframes = decoder.table.frames[slice(*decoder.table.frames.searchsorted((middle - reach, middle + reach)))]
-    flags = decoder.table.is_keyframe[slice(*decoder.table.frames.searchsorted((middle - reach, middle + reach)))]
-    return min((int(f) for f in keyframes[flags] if f in usable), key=lambda f: abs(f - middle), default=middle)

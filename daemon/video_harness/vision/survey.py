@@ -1,22 +1,28 @@
-"""The coarse look at a clip, which decides what is worth decoding in full."""
+"""The coarse look at a clip, which decides what is worth decoding in full.
 
+Probes are the pictures that are cheap to reach. The gap between two is skipped when they are alike and the packets
+between them are unremarkable.
+"""
+
+from collections.abc import Iterable
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from video_harness.media import SampleMode
 from video_harness.timebase import FrameRange
-from video_harness.vision.decoder import Decoder
-from video_harness.vision.likeness import HEIGHT_PX, WIDTH_PX, Miniature, mismatch
+from video_harness.vision.decoder import Decoder, Picture
+from video_harness.vision.likeness import HEIGHT_PX, WIDTH_PX, Miniature, colour_mismatch, is_blank
+from video_harness.vision.spikes import has_spike
 
 _LONGEST_SKIP_S = 2.1
-_ALIKE_MISMATCH = 0.12
-_MOSTLY_OPEN = 0.7
-_SPIKE_RATIO = 1.6
-_SPIKE_REACH_PICTURES = 8
+_ALIKE_MISMATCH = (0.1, 0.22)
+"""Probes under the first are alike and over the second are not. In between it depends on how lively the take is."""
+_USUAL_MISMATCH_RATIO = 2.5
+_MOSTLY_OPEN_SHARE = 0.7
 _FOLLOW_THROUGH_FRAMES = 6
 """A cut on a keyframe is judged against the frames after it too."""
 
@@ -36,87 +42,91 @@ class Sighting(NamedTuple):
 
 
 class Survey:
-    """Looks at windows of a clip, in order. What it sees in one never depends on the windows before."""
+    """Looks at windows of a clip, in order. Overlaps are not decoded twice, but have no bearing on what is seen."""
 
     def __init__(self, decoder: Decoder, mode: SampleMode) -> None:
         self._decoder = decoder
         self._mode = mode
-        self._fps = float(decoder.facts.media_fps)
+        self._longest_skip_frames = round(_LONGEST_SKIP_S * decoder.facts.media_fps)
         self._probe_frames = _probe_frames(decoder)
         self._decoded: dict[int, Miniature] = {}
 
+    def probe_frames_in(self, span: FrameRange) -> list[int]:
+        return _within(self._probe_frames, span)
+
     def look_at(self, window: FrameRange) -> Sighting:
+        window = self._out_to_probes(window)
         self._decoded = {frame: each for frame, each in self._decoded.items() if frame >= window.source_in}
-        probes = self._probes_in(window) if self._mode == "scene" else {}
+        probes = self._decode_probes(window) if self._mode == "scene" else {}
         miniatures, stretches = dict(probes), []
         for span in self._suspect_spans(window, probes):
-            if decoded := self._decode(span):
+            if decoded := self._decode_all(span):
                 miniatures |= decoded
                 stretches.append(Stretch(list(decoded), np.stack(list(decoded.values()))))
         return Sighting(dict(sorted(miniatures.items())), stretches)
 
-    def widened(self, span: FrameRange) -> FrameRange:
-        """`span` taken out to the probes around it, where they are near, so that its ends can be skipped too."""
-        reach = round(_LONGEST_SKIP_S * self._fps)
-        before = _within(self._probe_frames, FrameRange(span.source_in - reach, span.source_in + 1))
-        after = _within(self._probe_frames, FrameRange(span.source_out - 1, span.source_out + reach))
-        wide = FrameRange(max(before, default=span.source_in), min(after, default=span.source_out - 1) + 1)
-        return wide.clamped_to(self._decoder.facts.whole)
-
-    def _probes_in(self, window: FrameRange) -> dict[int, Miniature]:
-        frames = _within(self._probe_frames, window)
-        for picture in self._decoder.keyframes([frame for frame in frames if frame not in self._decoded]):
-            self._decoded[picture.frame] = picture.miniature(WIDTH_PX, HEIGHT_PX)
-        return {frame: self._decoded[frame] for frame in frames if frame in self._decoded}
+    def _out_to_probes(self, window: FrameRange) -> FrameRange:
+        """Only a gap with a probe at each end can be skipped."""
+        first, last, reach = window.source_in, window.source_out - 1, self._longest_skip_frames
+        first = max(self.probe_frames_in(FrameRange(first - reach, first + 1)), default=first)
+        last = min(self.probe_frames_in(FrameRange(last, last + reach)), default=last)
+        return FrameRange(first, last + 1).clamped_to(self._decoder.facts.whole)
 
     def _suspect_spans(self, window: FrameRange, probes: dict[int, Miniature]) -> list[FrameRange]:
+        quiet = self._quiet_gaps(probes)
         spans: list[FrameRange] = []
         for first, last in pairwise(sorted({window.source_in, *probes, window.source_out - 1})):
-            if first in probes and last in probes and self._is_quiet(first, last):
-                continue
-            span = FrameRange(first, last + 1 + _FOLLOW_THROUGH_FRAMES).clamped_to(window)
-            spans.append(spans.pop().extended_to(span) if spans and spans[-1].overlaps(span) else span)
-        mostly_open = sum(span.frames for span in spans) > _MOSTLY_OPEN * window.frames
-        return [window] if mostly_open or not probes else spans
+            if (first, last) not in quiet:
+                span = FrameRange(first, last + 1 + _FOLLOW_THROUGH_FRAMES).clamped_to(window)
+                spans.append(spans.pop().extended_to(span) if spans and spans[-1].overlaps(span) else span)
+        return [window] if sum(span.frames for span in spans) > _MOSTLY_OPEN_SHARE * window.frames else spans
 
-    def _is_quiet(self, first: int, last: int) -> bool:
-        return (
-            last - first <= _LONGEST_SKIP_S * self._fps
-            and not self._has_spike(first, last)
-            and mismatch(self._decoded[first], self._decoded[last]) < _ALIKE_MISMATCH
-        )
+    def _quiet_gaps(self, probes: dict[int, Miniature]) -> set[tuple[int, int]]:
+        # A blank probe may be the bottom of a dip, which has to be seen whole.
+        gaps = [
+            (first, last)
+            for first, last in pairwise(probes)
+            if last - first <= self._longest_skip_frames and not is_blank(probes[first])
+        ]
+        mismatches = [colour_mismatch(probes[first], probes[last]) for first, last in gaps]
+        return {
+            gap
+            for index, gap in enumerate(gaps)
+            if _is_usual(mismatches[index], mismatches[max(0, index - 3) : index + 4])
+            and not has_spike(self._decoder.table, *gap)
+        }
 
-    def _has_spike(self, first: int, last: int) -> bool:
-        """Whether packet sizes hint at something that came and went between two probes."""
-        table = self._decoder.table
-        start, stop = np.searchsorted(table.frames, (first, last))
-        sizes = table.sizes_bytes[start : stop + 1]
-        if table.intra_only:
-            return bool(np.any(np.abs(np.diff(np.log1p(sizes))) > 0.15))
-        if table.is_keyframe[start + 1 : stop].any():
-            return True
-        low = max(0, start - 24)
-        around = np.where(table.is_keyframe[low : stop + 24], 0, table.sizes_bytes[low : stop + 24])
-        if len(around) < 8:
-            return True
-        usual = np.median(sliding_window_view(around, 5).max(axis=1))
-        return bool(sizes[1:-1].max(initial=0) > _SPIKE_RATIO * usual)
+    def _decode_probes(self, window: FrameRange) -> dict[int, Miniature]:
+        frames = self.probe_frames_in(window)
+        self._keep(self._decoder.keyframes([frame for frame in frames if frame not in self._decoded]))
+        return self._kept(frames)
 
-    def _decode(self, span: FrameRange) -> dict[int, Miniature]:
+    def _decode_all(self, span: FrameRange) -> dict[int, Miniature]:
         frames = _within(self._decoder.table.frames, span)
         if missing := [frame for frame in frames if frame not in self._decoded]:
-            for picture in self._decoder.pictures(FrameRange(missing[0], missing[-1] + 1)):
-                self._decoded[picture.frame] = picture.miniature(WIDTH_PX, HEIGHT_PX)
+            self._keep(self._decoder.pictures(FrameRange(missing[0], missing[-1] + 1)))
+        return self._kept(frames)
+
+    def _keep(self, pictures: Iterable[Picture]) -> None:
+        self._decoded.update((picture.frame, picture.miniature(WIDTH_PX, HEIGHT_PX)) for picture in pictures)
+
+    def _kept(self, frames: list[int]) -> dict[int, Miniature]:
+        """Damaged frames are left out."""
         return {frame: self._decoded[frame] for frame in frames if frame in self._decoded}
+
+
+def _is_usual(mismatch: float, around: list[float]) -> bool:
+    least, most = _ALIKE_MISMATCH
+    return mismatch < min(max(least, _USUAL_MISMATCH_RATIO * median(around)), most)
 
 
 def _probe_frames(decoder: Decoder) -> NDArray[np.int64]:
-    """The pictures that are cheap to reach: keyframes, or where all are, one every half second and the last."""
+    """Keyframes, or where every picture is one, a picture each half second and the last."""
     table = decoder.table
     if not table.intra_only:
         return table.frames[table.is_keyframe]
-    step = max(1, round(decoder.facts.media_fps / 2))
-    return np.union1d(table.frames[::step], table.frames[-1:])
+    half_seconds = table.frames // max(1, round(decoder.facts.media_fps / 2))
+    return np.union1d(table.frames[np.unique(half_seconds, return_index=True)[1]], table.frames[-1:])
 
 
 def _within(sorted_frames: NDArray[np.int64], span: FrameRange) -> list[int]:
