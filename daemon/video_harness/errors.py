@@ -47,3 +47,25 @@ class SettingsError(HarnessError):
 
 class StorageError(HarnessError):
     code = "storage_error"
+
+
+class WorkerFailed(HarnessError):
+    """A worker process crashed, hung or took too much memory."""
+
+    code = "worker_failed"
+
+
+class UnknownJob(HarnessError):
+    code = "unknown_job"
+
+
+class Cancelled(HarnessError):
+    code = "cancelled"
+
+
+def error_from(code: str, message: str) -> HarnessError:
+    """The error that another process reported."""
+    kinds = [HarnessError]
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+    return next((kind for kind in kinds if kind.code == code), HarnessError)(message)

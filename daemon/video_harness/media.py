@@ -1,7 +1,7 @@
 """Plain facts about a media file and its shots, shared by every layer."""
 
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -11,6 +11,8 @@ MAX_DURATION_HOURS = 24
 MAX_SIDE_PX = 16_384
 
 SampleMode = Literal["scene", "dense"]
+PassName = Literal["picture", "captions"]
+PASS_ORDER: tuple[PassName, ...] = get_args(PassName)
 Transition = Literal["start", "cut", "gradual"]
 
 
@@ -66,6 +68,12 @@ class Boundary(Struct, frozen=True, kw_only=True):
     """0 to 1: how clear the change is."""
     blend: FrameRange | None = None
     """The frames of a gradual transition, which show both shots or neither."""
+
+
+class Shot(Struct, frozen=True, kw_only=True):
+    source_in: int
+    source_out: int
+    transition: Transition
 
 
 class Moment(Struct, frozen=True):

@@ -1,1 +1,34 @@
 """The command line."""
+
+import sys
+
+import click
+
+from video_harness.cli import editing, footage, indexing, searching
+from video_harness.cli.command import program
+from video_harness.cli.output import print_json, warn
+from video_harness.errors import HarnessError, InvalidRequest
+
+__all__ = ["editing", "footage", "indexing", "main", "searching"]
+
+
+def main() -> None:
+    try:
+        sys.exit(program.main(prog_name="video-harness", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(2)
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "video-harness"
+        _fail(InvalidRequest(f"{error.format_message()} See `{command} --help`."))
+    except click.Abort:
+        sys.exit(130)
+    except HarnessError as error:
+        _fail(error)
+
+
+def _fail(error: HarnessError) -> None:
+    warn(f"Error: {error}")
+    if "--json" in sys.argv:
+        print_json({"error": {"code": error.code, "message": str(error)}})
+    sys.exit(2 if isinstance(error, InvalidRequest) else 1)

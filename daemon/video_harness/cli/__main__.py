@@ -1,0 +1,3 @@
+from video_harness.cli import main
+
+main()

@@ -1,0 +1,60 @@
+"""Makes a request and waits for it, showing progress if it takes a while."""
+
+from typing import Any, cast
+
+import click
+
+from video_harness.cli.output import warn
+from video_harness.cli.progress import progress_display
+from video_harness.errors import Cancelled, error_from
+from video_harness.home import Home
+from video_harness.protocol.jobs import CancelJob, GetJob, JobStatus, Running
+from video_harness.protocol.table import Request, Result
+from video_harness.service.engine import Engine
+
+_QUIET_WAIT_S = 1.0
+_REDRAW_S = 0.2
+
+
+def _perform(request: Request[Any]) -> object:
+    context = click.get_current_context()
+    if "engine" not in context.meta:
+        context.meta["engine"] = Engine(Home.current())
+        context.call_on_close(context.meta["engine"].close)
+    return context.meta["engine"].perform(request, _QUIET_WAIT_S)
+
+
+def call(request: Request[Result]) -> Result:
+    reply = _perform(request)
+    if isinstance(reply, Running):
+        status = follow(reply.job_id)
+        if status.error:
+            raise error_from(status.error.code, status.error.message)
+        reply = status.result
+    return cast(Result, reply)
+
+
+def follow(job_id: str) -> JobStatus:
+    """Wait for a job to end. Ctrl-C cancels it."""
+    warned: set[str] = set()
+
+    def poll(wait_s: float) -> JobStatus:
+        status = call(GetJob(job_id, wait_s))
+        for warning in status.warnings:
+            if warning not in warned:
+                warn(warning)
+        warned.update(status.warnings)
+        return status
+
+    try:
+        if (status := poll(_QUIET_WAIT_S)).status == "running":
+            with progress_display() as display:
+                while (status := poll(_REDRAW_S)).status == "running":
+                    display(status)
+    except KeyboardInterrupt:
+        call(CancelJob(job_id))
+        warn("Stopped. What was indexed is kept, and the same command goes on from there.")
+        raise
+    if status.status == "cancelled":
+        raise Cancelled("The job was cancelled. Run the command again to go on.")
+    return status

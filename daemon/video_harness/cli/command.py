@@ -1,0 +1,68 @@
+"""What all commands share: the program they belong to, `--json`, and their kinds of argument."""
+
+import os
+from collections.abc import Callable
+from typing import Any, get_args
+
+import click
+
+from video_harness.media import PASS_ORDER, PassName, SampleMode
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="video-harness")
+@click.option("--json", "as_json", is_flag=True, hidden=True)
+@click.pass_context
+def program(context: click.Context, as_json: bool) -> None:
+    """Private, local footage search for DaVinci Resolve."""
+    context.meta["json"] = as_json
+
+
+def _note_json(context: click.Context, _option: click.Parameter, as_json: bool) -> None:
+    context.meta["json"] |= as_json
+
+
+def command(name: str) -> Callable[[Callable[..., Any]], click.Command]:
+    def declare(function: Callable[..., Any]) -> click.Command:
+        json_option = click.option(
+            "--json", is_flag=True, expose_value=False, callback=_note_json, help="Print one JSON value."
+        )
+        return json_option(program.command(name)(function))
+
+    return declare
+
+
+def _text(typed: str) -> str:
+    try:
+        typed.encode()
+    except UnicodeEncodeError as error:
+        raise click.BadParameter("it is not valid UTF-8.") from error
+    return typed
+
+
+def _path(typed: str) -> str:
+    return os.path.abspath(os.path.expanduser(_text(typed)))
+
+
+def _media(typed: str) -> str:
+    """A path is made whole here, where the working folder is known. Anything else is an id or a name."""
+    return _path(typed) if os.path.lexists(typed) or os.sep in typed else _text(typed)
+
+
+def _passes(typed: str) -> tuple[PassName, ...]:
+    names = typed.lower().replace(",", " ").split()
+    if not names or not set(names) <= set(PASS_ORDER):
+        raise click.BadParameter(f"{typed!r} is not a list of passes. Choose from {', '.join(PASS_ORDER)}.")
+    return tuple(name for name in PASS_ORDER if name in names)
+
+
+TEXT, PATH, MEDIA = (click.types.convert_type(convert) for convert in (_text, _path, _media))
+mode_option = click.option(
+    "--mode",
+    type=click.Choice(get_args(SampleMode), case_sensitive=False),
+    default="scene",
+    help="scene samples where the picture changes; dense judges every frame and samples each second.",
+)
+passes_option = click.option(
+    "--passes", type=_passes, metavar="LIST", help=f"Any of {','.join(PASS_ORDER)}. By default, the passes setting."
+)

@@ -1,0 +1,65 @@
+"""Commands that look at one media."""
+
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from video_harness.cli.calls import call
+from video_harness.cli.command import MEDIA, PATH, command
+from video_harness.cli.output import print_table, say, show
+from video_harness.errors import InvalidRequest, StorageError
+from video_harness.protocol.footage import GetFrame, ListShots, Probe
+from video_harness.serial import to_plain
+from video_harness.timebase import TimecodeClock
+
+_IMAGE_FORMATS: dict[str, Literal["jpeg", "png", "tiff"]] = {
+    ".jpg": "jpeg",
+    ".jpeg": "jpeg",
+    ".png": "png",
+    ".tif": "tiff",
+    ".tiff": "tiff",
+}
+
+
+@command("probe")
+@click.argument("media", type=MEDIA)
+def probe(media: str) -> None:
+    """Show a media's rate, length, size and timecode."""
+    facts = call(Probe(media))
+    rows = [(name, "none" if value is None else value) for name, value in to_plain(facts).items()]
+    show(facts, lambda: print_table(["Fact", "Value"], rows))
+
+
+@command("shots")
+@click.argument("media", type=MEDIA)
+def shots(media: str) -> None:
+    """List a media's shots, finding them if need be."""
+    found = call(ListShots(media))
+
+    def print_shots() -> None:
+        facts = call(Probe(media))
+        label = TimecodeClock.starting_at(facts.start_timecode, facts.media_fps).timecode_at
+        rows = ([label(s.source_in), label(s.source_out), f"{s.source_in}-{s.source_out}", s.transition] for s in found)
+        print_table(["In", "Out", "Frames", "Transition"], rows)
+
+    show(found, print_shots)
+
+
+@command("frame")
+@click.argument("media", type=MEDIA)
+@click.argument("frame", type=int)
+@click.option("-o", "--output", required=True, type=PATH, metavar="FILE", help="A .jpg, .png or .tif file.")
+def frame(media: str, frame: int, output: str) -> None:
+    """Save one source frame as a player shows it."""
+    file = Path(output)
+    if (image_format := _IMAGE_FORMATS.get(file.suffix.lower())) is None:
+        raise InvalidRequest(f"{file} is not a kind of image that can be written. End it in .jpg, .png or .tif.")
+    if file.resolve() == Path(media).resolve():
+        raise InvalidRequest(f"{file} is the footage itself. Choose another name.")
+    image = call(GetFrame(media, frame, image_format=image_format))
+    try:
+        file.write_bytes(image.data)
+    except OSError as error:
+        raise StorageError(f"{file} cannot be written: {error.strerror}. Choose another place.") from error
+    show({"file": output, "frame": frame}, lambda: say(f"Saved frame {frame} as {output}."))

@@ -1,0 +1,52 @@
+"""Commands that add to the index and take from it."""
+
+from collections import Counter
+
+import click
+
+from video_harness.cli.calls import call, follow
+from video_harness.cli.command import MEDIA, command, mode_option, passes_option
+from video_harness.cli.output import count, say, show, warn
+from video_harness.errors import error_from
+from video_harness.media import PassName, SampleMode
+from video_harness.protocol.footage import Forget
+from video_harness.protocol.jobs import FileReport, Index
+from video_harness.serial import from_plain, to_plain
+
+
+def index_and_wait(request: Index) -> list[FileReport]:
+    """Reports each bad file on standard error."""
+    status = follow(call(request).job_id)
+    reports = from_plain(to_plain(status.result), list[FileReport])
+    problems = dict.fromkeys(report.error for report in reports if report.error)
+    if status.error and not problems:
+        raise error_from(status.error.code, status.error.message)
+    for line in [*(f"{report.path}: {warning}" for report in reports for warning in report.warnings), *problems]:
+        warn(line)
+    return reports
+
+
+def exit_status(reports: list[FileReport]) -> int:
+    return int(any(report.error for report in reports))
+
+
+@command("index")
+@click.argument("paths", nargs=-1, required=True, type=MEDIA)
+@mode_option
+@passes_option
+@click.option("--force", is_flag=True, help="Analyse again even what is unchanged.")
+def index(paths: tuple[str, ...], mode: SampleMode, passes: tuple[PassName, ...] | None, force: bool) -> int:
+    """Index files and folders, and wait until they are done."""
+    reports = index_and_wait(Index(paths, mode, passes, force))
+    statuses = ", ".join(f"{number:,} {status}" for status, number in Counter(r.status for r in reports).items())
+    shots, moments = sum(report.shots for report in reports), sum(report.moments for report in reports)
+    show(reports, lambda: say(f"{statuses or 'No files'}: {count(shots, 'shot')}, {count(moments, 'moment')}."))
+    return exit_status(reports)
+
+
+@command("forget")
+@click.argument("media", type=MEDIA)
+def forget(media: str) -> None:
+    """Drop a media's index. The footage is not touched."""
+    forgotten = call(Forget(media))
+    show(forgotten, lambda: say(f"Forgot {forgotten.media_id}."))

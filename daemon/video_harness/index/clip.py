@@ -1,0 +1,127 @@
+"""What search needs to know about one media, drawn from its sidecar."""
+
+import itertools
+from bisect import bisect_right
+from typing import Self
+
+import numpy as np
+import numpy.typing as npt
+from msgspec import Struct, structs
+
+from video_harness.index.records import CaptionRecord, Damage, Recipe, Sample, ShotStart
+from video_harness.index.sidecar import Run, Sidecar
+from video_harness.media import Boundary, MediaFacts, Shot
+from video_harness.models.identity import DIMENSIONS, EMBEDDER
+from video_harness.timebase import FrameRange
+
+Vectors = npt.NDArray[np.float32]
+
+
+def pack_vectors(vectors: Vectors) -> bytes:
+    return vectors.astype("<f2").tobytes()
+
+
+def unpack_vectors(packed: bytes) -> Vectors:
+    return np.frombuffer(packed, "<f2").reshape(-1, DIMENSIONS).astype(np.float32)
+
+
+class Passage(Struct, frozen=True, array_like=True):
+    """Words that belong to a range."""
+
+    pass_name: str
+    span: FrameRange
+    text: str
+    tags: dict[str, list[str]] = {}
+
+
+class IndexedMoment(Struct, frozen=True, array_like=True):
+    source_in: int
+    source_out: int
+    source_frame: int
+    shot: int
+    thumbnail_offset: int | None
+
+
+class Clip(Struct, frozen=True, kw_only=True):
+    media_id: str
+    facts: MediaFacts
+    boundaries: list[Boundary]
+    moments: list[IndexedMoment]
+    passages: list[Passage]
+    damaged: list[FrameRange]
+
+    @property
+    def shots(self) -> list[Shot]:
+        ends = [boundary.source_frame for boundary in self.boundaries[1:]] + [self.facts.frames]
+        return [
+            Shot(source_in=boundary.source_frame, source_out=end, transition=boundary.transition)
+            for boundary, end in zip(self.boundaries, ends, strict=False)
+        ]
+
+    def moment_index_at(self, frame: int) -> int:
+        return max(0, bisect_right(self.moments, frame, key=lambda moment: moment.source_in) - 1)
+
+    def caption_at(self, frame: int) -> str | None:
+        return next((p.text for p in self.passages if p.pass_name == "captions" and frame in p.span), None)
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    """The little that is kept in memory for every media."""
+
+    finished: dict[str, Recipe]
+    shots: int
+    moments: int
+    damaged: int
+    duration_s: float
+
+
+class Digest(Struct, frozen=True):
+    summary: Summary
+    clip: Clip
+    packed_vectors: bytes
+
+    @classmethod
+    def of(cls, sidecar: Sidecar) -> Self:
+        names = {run.recipe.pass_name for run in sidecar.runs}
+        runs = {name: run for name in names if (run := sidecar.current(name))}
+        if "picture" in runs and runs["picture"].recipe.model != EMBEDDER:
+            del runs["picture"]
+        picture = runs.get("picture")
+        scans = [run for run in (picture, runs.get("shots")) if run]
+        scan = max(scans, key=lambda run: run.finished, default=None)
+        boundaries = [record.boundary for record in scan.all(ShotStart)] if scan else []
+        samples = picture.all(Sample) if picture else []
+        clip = Clip(
+            media_id=sidecar.header.media_id,
+            facts=structs.replace(sidecar.header.facts, pts_runs=()),
+            boundaries=boundaries,
+            moments=_moments(picture, boundaries) if picture else [],
+            passages=list(itertools.chain.from_iterable(map(_passages, runs.values()))),
+            damaged=sorted({record.span for record in scan.all(Damage)}) if scan else [],
+        )
+        summary = Summary(
+            finished={name: run.recipe for name, run in runs.items() if run.finished},
+            shots=len(boundaries),
+            moments=len(samples),
+            damaged=len(clip.damaged),
+            duration_s=clip.facts.seconds_at(clip.facts.frames),
+        )
+        return cls(summary, clip, b"".join(sample.embedding for sample in samples))
+
+
+def _moments(picture: Run, boundaries: list[Boundary]) -> list[IndexedMoment]:
+    starts = [boundary.source_frame for boundary in boundaries]
+    return [
+        IndexedMoment(
+            sample.source_in,
+            sample.source_out,
+            sample.source_frame,
+            bisect_right(starts, sample.source_in) - 1,
+            picture.thumbnail_offsets.get(sample.source_frame),
+        )
+        for sample in picture.all(Sample)
+    ]
+
+
+def _passages(run: Run) -> list[Passage]:
+    return [Passage("captions", record.span, record.description, record.tags) for record in run.all(CaptionRecord)]

@@ -1,0 +1,86 @@
+"""The lines of a sidecar. docs/sidecars.md describes them, and a test keeps that page true."""
+
+from fractions import Fraction
+
+from msgspec import Struct
+
+from video_harness.media import Boundary, MediaFacts, SampleMode
+from video_harness.timebase import FrameRange
+
+FORMAT = "video-harness"
+FORMAT_VERSION = 1
+
+
+class Header(Struct, frozen=True, kw_only=True, tag="header"):
+    format: str = FORMAT
+    version: int = FORMAT_VERSION
+    media_id: str
+    facts: MediaFacts
+
+
+class Recipe(Struct, frozen=True, kw_only=True):
+    """All that decides what a run finds."""
+
+    pass_name: str
+    model: str
+    mode: SampleMode
+    algorithm: int
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    run: int
+
+
+class RunStart(Record, frozen=True, kw_only=True, tag="start"):
+    """Written again when a run resumes, which voids its records since the last checkpoint."""
+
+    recipe: Recipe
+
+
+class Checkpoint(Record, frozen=True, kw_only=True, tag="checkpoint"):
+    findings: int
+    """How many the run has written, which shows up a line lost to a damaged disk."""
+    resume: str
+
+
+class RunEnd(Record, frozen=True, kw_only=True, tag="end"):
+    discarded: bool = False
+
+
+class ShotStart(Record, frozen=True, kw_only=True, tag="shot"):
+    boundary: Boundary
+
+
+class Ranged(Record, frozen=True, kw_only=True):
+    source_in: int
+    source_out: int
+
+    @property
+    def span(self) -> FrameRange:
+        return FrameRange(self.source_in, self.source_out)
+
+
+class Sample(Ranged, frozen=True, kw_only=True, tag="sample"):
+    source_frame: int
+    pts_seconds: float
+    media_fps: Fraction
+    embedding: bytes
+
+
+class Thumbnail(Record, frozen=True, kw_only=True, tag="thumbnail"):
+    source_frame: int
+    jpeg: bytes
+
+
+class Damage(Ranged, frozen=True, kw_only=True, tag="damage"):
+    pass
+
+
+class CaptionRecord(Ranged, frozen=True, kw_only=True, tag="caption"):
+    source_frame: int
+    description: str
+    tags: dict[str, list[str]]
+
+
+Finding = ShotStart | Sample | Thumbnail | Damage | CaptionRecord
+Line = RunStart | Checkpoint | RunEnd | Finding

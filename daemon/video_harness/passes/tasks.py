@@ -1,0 +1,58 @@
+"""What a worker can be asked to do, and what it says meanwhile. The service imports this, so it stays light."""
+
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from video_harness.index.clip import Vectors
+from video_harness.index.records import Recipe
+from video_harness.media import MediaFacts
+
+Outcome = TypeVar("Outcome")
+
+# Raising a pass's number makes earlier runs of it count as not done.
+ALGORITHMS = {"shots": 1, "picture": 1, "captions": 1}
+
+
+class CaptionerSpec(Struct, frozen=True, kw_only=True):
+    model: str
+    size_px: int
+    memory_limit_bytes: int
+
+
+class Task(Struct, Generic[Outcome], frozen=True):
+    pass
+
+
+class Analyse(Task[bool], frozen=True, kw_only=True):
+    """Run one pass over one file. The outcome is False if it was asked to stop before the end."""
+
+    path: Path
+    media_id: str
+    stamp: str
+    sidecar_folder: Path
+    recipe: Recipe
+    afresh: bool = False
+    captioner: CaptionerSpec | None = None
+
+
+class ReadFacts(Task[MediaFacts], frozen=True):
+    path: Path
+
+
+class RenderFrame(Task[bytes], frozen=True):
+    path: Path
+    frame: int
+    long_side_px: int | None
+    image_format: str
+
+
+class EmbedText(Task[Vectors], frozen=True):
+    texts: tuple[str, ...]
+
+
+class Progress(Struct, frozen=True):
+    fraction: float
+    download: str | None = None
+    """The model being fetched, when `fraction` is of that and not of the task."""

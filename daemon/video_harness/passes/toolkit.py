@@ -1,0 +1,79 @@
+"""The models and decoder that a worker keeps between tasks. Each is imported and loaded on first use."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from video_harness.index.footage import decodable_path
+from video_harness.index.identity import stamp_of, unreadable
+from video_harness.passes.tasks import CaptionerSpec, Progress
+
+if TYPE_CHECKING:
+    from video_harness.models.captioner import Captioner
+    from video_harness.models.embedder import ImageEncoder, TextEncoder
+    from video_harness.vision.decoder import Decoder
+
+
+class Toolkit:
+    def __init__(
+        self,
+        report: Callable[[Progress], None] = lambda progress: None,
+        should_stop: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self.report = report
+        self.should_stop = should_stop
+        self._captioner: tuple[CaptionerSpec, Captioner] | None = None
+        self._decoder: tuple[tuple[Path, str], Decoder] | None = None
+
+    @cached_property
+    def image_encoder(self) -> "ImageEncoder":
+        from video_harness.models.embedder import ImageEncoder
+
+        return ImageEncoder(self._report_download)
+
+    @cached_property
+    def text_encoder(self) -> "TextEncoder":
+        from video_harness.models.embedder import TextEncoder
+
+        return TextEncoder(self._report_download)
+
+    def captioner(self, spec: CaptionerSpec) -> "Captioner":
+        from video_harness.models.mlx_captioner import MlxCaptioner
+
+        if self._captioner is None or self._captioner[0] != spec:
+            self._close_captioner()
+            self._captioner = spec, MlxCaptioner(spec.model, self._report_download, spec.memory_limit_bytes)
+        return self._captioner[1]
+
+    def decoder(self, path: Path) -> "Decoder":
+        """The last one stays open, since frames are usually asked for one after another."""
+        from video_harness.vision.decoder import Decoder
+
+        source = decodable_path(path)
+        try:
+            key = source, stamp_of(source)
+        except OSError as error:
+            raise unreadable(source, error) from error
+        if self._decoder is None or self._decoder[0] != key:
+            self.close_decoder()
+            self._decoder = key, Decoder(source)
+        return self._decoder[1]
+
+    def close_decoder(self) -> None:
+        """An open file would keep its drive from being ejected."""
+        if self._decoder:
+            self._decoder[1].close()
+        self._decoder = None
+
+    def close(self) -> None:
+        self.close_decoder()
+        self._close_captioner()
+
+    def _close_captioner(self) -> None:
+        if self._captioner:
+            self._captioner[1].close()
+        self._captioner = None
+
+    def _report_download(self, model: str, done_bytes: int, total_bytes: int) -> None:
+        self.report(Progress(done_bytes / max(total_bytes, 1), download=model))

@@ -1,0 +1,86 @@
+"""A worker process: carries out one task at a time, sent over the socket that its parent hands it."""
+
+import io
+import logging
+import os
+import queue
+import sys
+import threading
+from multiprocessing.connection import Connection
+from typing import Any
+
+from video_harness.errors import HarnessError
+from video_harness.passes import tasks
+from video_harness.passes.toolkit import Toolkit
+
+log = logging.getLogger(__name__)
+_CLOSE_FILES_AFTER_S = 5
+
+
+def perform(task: tasks.Task[Any], toolkit: Toolkit) -> object:
+    match task:
+        case tasks.Analyse():
+            from video_harness.passes.analysis import analyse
+
+            return analyse(task, toolkit)
+        case tasks.ReadFacts():
+            return toolkit.decoder(task.path).facts
+        case tasks.RenderFrame():
+            encoded = io.BytesIO()
+            image = toolkit.decoder(task.path).picture_at(task.frame).displayed(task.long_side_px)
+            image.save(encoded, task.image_format, **({"quality": 90} if task.image_format == "jpeg" else {}))
+            return encoded.getvalue()
+        case tasks.EmbedText():
+            return toolkit.text_encoder.embed(task.texts)
+    raise TypeError(task)
+
+
+class _Worker:
+    def __init__(self, parent: Connection) -> None:
+        self._parent = parent
+        self._sending = threading.Lock()
+        self._inbox: queue.SimpleQueue[tasks.Task[Any] | None] = queue.SimpleQueue()
+        self._stop_asked = threading.Event()
+        self._toolkit = Toolkit(self._send, self._stop_asked.is_set)
+
+    def serve(self) -> None:
+        threading.Thread(target=self._listen, daemon=True).start()
+        while (task := self._next_task()) is not None:
+            try:
+                self._send(("outcome", perform(task, self._toolkit)))
+            except HarnessError as error:
+                self._send(error)
+            except Exception as error:
+                log.exception("%s failed", task)
+                self._send(HarnessError(f"{type(error).__name__}: {error}. This is a bug; the worker's log has more."))
+        self._toolkit.close()
+
+    def _next_task(self) -> tasks.Task[Any] | None:
+        try:
+            return self._inbox.get(timeout=_CLOSE_FILES_AFTER_S)
+        except queue.Empty:
+            self._toolkit.close_decoder()
+            return self._inbox.get()
+
+    def _listen(self) -> None:
+        try:
+            while True:
+                message = self._parent.recv()
+                if message == "stop":
+                    self._stop_asked.set()
+                else:
+                    self._stop_asked.clear()
+                    self._inbox.put(message)
+        except (EOFError, OSError):
+            # The parent is gone. Sidecars survive an end at any point, so there is nothing to wait for.
+            os._exit(0)
+
+    def _send(self, message: object) -> None:
+        with self._sending:
+            self._parent.send(message)
+
+
+if __name__ == "__main__":
+    os.nice(int(sys.argv[2]))
+    logging.basicConfig(format="%(asctime)s %(process)d %(levelname)s %(message)s")
+    _Worker(Connection(int(sys.argv[1]))).serve()

@@ -1,0 +1,67 @@
+"""Operations on one media."""
+
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from video_harness.media import Shot
+from video_harness.protocol.table import Request, operation
+
+MediaName = Annotated[str, Meta(description="A media id, an absolute path, or a file name that is unambiguous.")]
+FrameNumber = Annotated[int, Meta(description="A source frame, counted from 0 at the clip's own rate.")]
+
+
+class Probed(Struct, kw_only=True):
+    media_id: str
+    path: str
+    media_fps: Fraction
+    frames: int
+    stored_frames: int
+    width: int
+    height: int
+    start_timecode: str | None
+    duration_s: float
+    codec: str
+    variable_rate: bool
+    audio_channels: int
+
+
+@operation("probe", slow=True, read_only=True)
+class Probe(Request[Probed], frozen=True):
+    """Give a clip's frame rate, length in frames, displayed size and start timecode. It need not be indexed."""
+
+    media_id: MediaName
+
+
+@operation("shots", slow=True, read_only=True)
+class ListShots(Request[list[Shot]], frozen=True):
+    """List all of a clip's shots, finding them first if need be. `source_out` is exclusive."""
+
+    media_id: MediaName
+
+
+class Image(Struct):
+    data: bytes
+    mime_type: str
+
+
+@operation("frame", slow=True, read_only=True)
+class GetFrame(Request[Image], frozen=True):
+    """Show one exact frame as a player would."""
+
+    media_id: MediaName
+    frame: FrameNumber
+    long_side_px: Annotated[int, Meta(ge=16)] | None = None
+    image_format: Literal["jpeg", "png", "tiff"] = "jpeg"
+
+
+class Forgotten(Struct):
+    media_id: str
+
+
+@operation("forget", destructive=True)
+class Forget(Request[Forgotten], frozen=True):
+    """Drop a media's index. The footage is not touched."""
+
+    media_id: MediaName

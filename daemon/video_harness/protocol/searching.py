@@ -1,0 +1,81 @@
+"""Operations that search."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from video_harness.errors import InvalidRequest, LimitExceeded
+from video_harness.protocol.table import Request, operation
+from video_harness.timebase import FrameRange
+
+MAX_QUERY_CHARACTERS = 2000
+MAX_TOP_K = 1000
+
+QueryText = Annotated[str, Meta(description='What to look for, in plain words: "someone in a red shirt".')]
+TopK = Annotated[int, Meta(description=f"The most hits to return, 1 to {MAX_TOP_K}.")]
+Nearest = Annotated[bool, Meta(description="Also return the nearest misses, whose confidence is under 0.5.")]
+Scope = Annotated[
+    tuple[str, ...], Meta(description="Folders, files or media ids to look in. Empty means the whole library.")
+]
+
+
+def check_query(query: str) -> None:
+    if len(query) > MAX_QUERY_CHARACTERS:
+        raise LimitExceeded(f"The query has {len(query):,} characters, and the limit is {MAX_QUERY_CHARACTERS:,}.")
+    if not query.strip():
+        raise InvalidRequest('The query is empty. Say what to look for, such as "someone in a red shirt".')
+
+
+def check_top_k(top_k: int) -> None:
+    if top_k > MAX_TOP_K:
+        raise LimitExceeded(f"top_k is {top_k:,}, and the limit is {MAX_TOP_K:,}.")
+    if top_k < 1:
+        raise InvalidRequest(f"top_k is {top_k}. Give a number from 1 to {MAX_TOP_K:,}.")
+
+
+class Hit(Struct, frozen=True, kw_only=True):
+    media_id: str
+    path: str
+    source_in: int
+    source_out: int
+    media_fps: Fraction
+    start_s: float
+    end_s: float
+    timecode_in: str
+    timecode_out: str
+    frame: int
+    confidence: float
+    matched: tuple[str, ...]
+    caption: str | None
+    offline: bool = False
+    drive: str | None = None
+    """The drive to plug in, when offline."""
+
+    @property
+    def span(self) -> FrameRange:
+        return FrameRange(self.source_in, self.source_out)
+
+
+class Found(Struct, kw_only=True):
+    hits: list[Hit]
+    searched: int
+    """Indexed media in the scope."""
+    not_indexed: int
+    """Media in the scope whose picture pass has not finished."""
+
+
+@operation("search", slow=True, read_only=True)
+class Search(Request[Found], frozen=True):
+    """Search all indexed footage, best hit first. A hit is a range of source frames at the clip's own rate, with
+    `source_out` exclusive. No hits means no confident match. `not_indexed` counts clips that could not be searched
+    yet."""
+
+    query: QueryText
+    scope: Scope = ()
+    top_k: TopK = 5
+    nearest: Nearest = False
+
+    def __post_init__(self) -> None:
+        check_query(self.query)
+        check_top_k(self.top_k)

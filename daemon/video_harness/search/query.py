@@ -1,0 +1,36 @@
+"""Turns what a person types into what they are looking for."""
+
+import re
+import unicodedata
+
+# "Find me all the scenes where ..." says nothing about the picture, and pulls its embedding away.
+_FOOTAGE = r"(?:scenes?|shots?|clips?|footage|moments?|takes?|videos?|frames?|parts?|b-?roll)"
+_REQUEST = re.compile(
+    rf"""(?:(?:please|(?:can|could)\ you)\ )*
+    (?:(?:find|show\ me|search\ for|look(?:ing)?\ for|get\ me|give\ me|i\ (?:need|want))\ (?:me\ )?)?
+    (?:(?:(?:all\ (?:of\ )?)?(?:the|an?|any|some|every|all)\ )?{_FOOTAGE}
+       \ (?:where|when|in\ which|with|of|showing|featuring|containing|that\ (?:shows?|ha(?:s|ve)|contains?))
+       \ (?:there\ (?:is|are)\ )?)?""",
+    re.VERBOSE,
+)
+_QUOTES = re.compile(r"""["“”„«»「」]|(?<!\w)['\u2018\u2019]|['\u2018\u2019](?!\w)""")
+# fmt: off
+_FILLER = frozenset({
+    "a", "an", "and", "are", "at", "by", "for", "from", "her", "his", "in", "is", "it", "its", "of", "on", "seen",
+    "some", "somebody", "someone", "that", "the", "their", "there", "to", "wearing", "who", "with",
+})
+# fmt: on
+
+
+def subject_of(query: str) -> str:
+    """The query in lower case, without the request around it, its quotes or its closing punctuation."""
+    text = " ".join(_QUOTES.sub(" ", unicodedata.normalize("NFKC", query)).lower().split()).strip(" .,;:!?。¿¡")
+    return _REQUEST.sub("", text, count=1).removesuffix(" please").rstrip(",") or text or query
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text)
+
+
+def key_words_of(text: str) -> list[str]:
+    return [word for word in words_of(text) if word not in _FILLER]

@@ -1,0 +1,58 @@
+"""Merges a clip's matching moments into ranges."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from video_harness.index.clip import Clip, Vectors
+from video_harness.timebase import FrameRange
+
+# A neighbour belongs to a hit while it scores within this much of the hit's best moment.
+_REACH = 0.025
+
+
+class Peak(NamedTuple):
+    span: FrameRange
+    moment: int
+
+
+def peaks(clip: Clip, scores: Vectors, floor: float) -> Iterator[Peak]:
+    """The ranges around each local best score at or over `floor`, best first. None crosses a cut or comes twice."""
+    moments, claimed = clip.moments, np.zeros(len(scores), dtype=bool)
+
+    def edge(start: int, step: int) -> int:
+        place = start
+        while (
+            0 <= place + step < len(moments)
+            and moments[place + step].shot == moments[start].shot
+            and scores[place + step] >= scores[start] - _REACH
+            and not claimed[place]
+        ):
+            place += step
+        return place
+
+    for best in np.argsort(-scores, kind="stable").tolist():
+        if scores[best] < floor:
+            return
+        if claimed[best]:
+            continue
+        first, last = edge(best, -1), edge(best, 1)
+        # A range that runs into a better one is only that one's shoulder.
+        if not (claimed[first] or claimed[last]):
+            yield Peak(
+                _without_blends(clip, FrameRange(moments[first].source_in, moments[last].source_out), best), best
+            )
+        claimed[first : last + 1] = True
+
+
+def _without_blends(clip: Clip, span: FrameRange, best: int) -> FrameRange:
+    """A dissolve's frames show the neighbouring shot too."""
+    moment = clip.moments[best]
+    source_in, source_out = span.source_in, span.source_out
+    opening, closing = clip.boundaries[moment.shot], clip.boundaries[moment.shot + 1 : moment.shot + 2]
+    if opening.blend:
+        source_in = max(source_in, min(opening.blend.source_out, moment.source_frame))
+    if closing and closing[0].blend:
+        source_out = min(source_out, max(closing[0].blend.source_in, moment.source_frame + 1))
+    return FrameRange(source_in, source_out)

@@ -1,0 +1,51 @@
+"""What a handler is given, and how it is registered."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar, get_type_hints
+
+from video_harness.index.catalog import Catalog
+from video_harness.index.locations import Locations
+from video_harness.passes.tasks import Task
+from video_harness.service.errands import Errand
+from video_harness.service.recipes import limits_for
+from video_harness.service.resources import Resources
+from video_harness.service.scheduler import Scheduler
+from video_harness.service.workers import Worker
+from video_harness.settings import Settings
+
+Outcome = TypeVar("Outcome")
+
+
+@dataclass(frozen=True)
+class Call:
+    resources: Resources
+    scheduler: Scheduler
+    load_settings: Callable[[], Settings]
+    errand: Errand
+
+    @property
+    def settings(self) -> Settings:
+        return self.load_settings()
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.resources.catalog
+
+    @property
+    def locations(self) -> Locations:
+        return self.resources.library.locations
+
+    def run(self, task: Task[Outcome], worker: Worker | None = None) -> Outcome:
+        """Have a worker do something while the caller waits."""
+        return (worker or self.resources.interactive_worker).run(task, limits_for(self.settings), self.errand.follow)
+
+
+Handler = TypeVar("Handler", bound=Callable[[Call, Any], Any])
+HANDLERS: dict[type, Callable[[Call, Any], Any]] = {}
+
+
+def handler(function: Handler) -> Handler:
+    """Registers a function for the type of its `request`."""
+    HANDLERS[get_type_hints(function)["request"]] = function
+    return function

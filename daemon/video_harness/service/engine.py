@@ -1,0 +1,39 @@
+"""Carries out any operation in the table."""
+
+from typing import Any
+
+import video_harness.service.handlers  # noqa: F401
+from video_harness.errors import error_from
+from video_harness.home import Home
+from video_harness.protocol.jobs import Running
+from video_harness.protocol.table import Request, operation_of
+from video_harness.service.call import HANDLERS, Call
+from video_harness.service.errands import Errand
+from video_harness.service.resources import Resources
+from video_harness.service.scheduler import Scheduler
+from video_harness.settings import load_settings
+
+
+class Engine:
+    def __init__(self, home: Home) -> None:
+        self.resources = Resources(home)
+        self.scheduler = Scheduler(self.resources)
+
+    def perform(self, request: Request[Any], wait_s: float | None = None) -> object:
+        """The request's result, or `Running` if it is a slow one that has not ended after `wait_s`."""
+        operation, handle = operation_of(request), HANDLERS[type(request)]
+        errand = Errand(operation.name)
+        call = Call(self.resources, self.scheduler, lambda: load_settings(self.resources.home), errand)
+        if not operation.slow:
+            return handle(call, request)
+        errand.start(lambda: handle(call, request))
+        if not errand.ended.wait(wait_s):
+            self.resources.jobs.add(errand)
+            return Running(job_id=errand.job_id)
+        if errand.failure:
+            raise error_from(errand.failure.code, errand.failure.message)
+        return errand.result
+
+    def close(self) -> None:
+        self.scheduler.close()
+        self.resources.close()

@@ -1,0 +1,80 @@
+"""A slow operation running on its own thread, so that its caller can stop waiting and follow it as a job."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from video_harness.errors import Cancelled, HarnessError
+from video_harness.passes.tasks import Progress
+from video_harness.protocol.jobs import Failure, JobStatus
+from video_harness.service.jobs import Job
+
+log = logging.getLogger(__name__)
+
+
+def failure_of(error: Exception) -> Failure:
+    if isinstance(error, HarnessError):
+        return Failure(error.code, str(error))
+    log.error("Unexpected failure", exc_info=error)
+    return Failure("failed", f"{type(error).__name__}: {error}. This is a bug; the log in the home folder has more.")
+
+
+class Stage:
+    """What is being done now, and how long the rest will take at the pace so far."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.fraction = 0.0
+        self._began_at = time.monotonic()
+
+    def after(self, name: str, fraction: float) -> "Stage":
+        stage = self if name == self.name else Stage(name)
+        stage.fraction = fraction
+        return stage
+
+    @property
+    def seconds_left(self) -> float | None:
+        return round((time.monotonic() - self._began_at) * (1 / self.fraction - 1), 1) if self.fraction else None
+
+
+class Errand(Job):
+    def __init__(self, title: str) -> None:
+        super().__init__(title)
+        self.result: object = None
+        self.failure: Failure | None = None
+        self.warnings: list[str] = []
+        self._stage = Stage(title)
+
+    def start(self, work: Callable[[], object]) -> None:
+        threading.Thread(target=self._run, args=[work], name=self.title, daemon=True).start()
+
+    def advance(self, stage: str, fraction: float) -> None:
+        if self.state == "cancelled":
+            raise Cancelled("The job was cancelled.")
+        self._stage = self._stage.after(stage, fraction)
+
+    def follow(self, progress: Progress) -> None:
+        self.advance(f"downloading {progress.download}" if progress.download else self.title, progress.fraction)
+
+    def status(self) -> JobStatus:
+        running = self.state == "running"
+        return JobStatus(
+            job_id=self.job_id,
+            title=self.title,
+            status=self.state,
+            stage=self._stage.name if running else self.state,
+            progress=1.0 if self.state == "done" else self._stage.fraction,
+            seconds_left=self._stage.seconds_left if running else None,
+            warnings=self.warnings,
+            result=self.result,
+            error=self.failure,
+        )
+
+    def _run(self, work: Callable[[], object]) -> None:
+        try:
+            self.result = work()
+            self.end("done")
+        except Exception as error:
+            self.failure = failure_of(error)
+            self.end("failed")

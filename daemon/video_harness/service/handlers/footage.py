@@ -1,0 +1,65 @@
+from video_harness.index.identity import stamp_of
+from video_harness.index.sidecar import read_sidecar, sidecar_path
+from video_harness.media import Shot
+from video_harness.passes.tasks import Analyse, RenderFrame
+from video_harness.protocol.footage import Forget, Forgotten, GetFrame, Image, ListShots, Probe, Probed
+from video_harness.service.call import Call, handler
+from video_harness.service.lookup import facts_of, media_id_named, media_named
+from video_harness.service.recipes import recipe_for
+
+
+@handler
+def probe(call: Call, request: Probe) -> Probed:
+    media = media_named(call, request.media_id)
+    facts = facts_of(call, media)
+    return Probed(
+        media_id=media.media_id,
+        path=str(media.whereabouts.path),
+        media_fps=facts.media_fps,
+        frames=facts.frames,
+        stored_frames=facts.stored_frames,
+        width=facts.width,
+        height=facts.height,
+        start_timecode=facts.start_timecode,
+        duration_s=facts.seconds_at(facts.frames),
+        codec=facts.codec,
+        variable_rate=facts.variable_rate,
+        audio_channels=sum(track.channels for track in facts.audio),
+    )
+
+
+@handler
+def list_shots(call: Call, request: ListShots) -> list[Shot]:
+    media = media_named(call, request.media_id)
+    summary = call.catalog.summary(media.media_id)
+    if summary is None or not summary.finished.keys() & {"picture", "shots"}:
+        task = Analyse(
+            path=media.online_path,
+            media_id=media.media_id,
+            stamp=stamp_of(media.online_path),
+            sidecar_folder=call.resources.home.sidecars,
+            recipe=recipe_for("shots", "scene", call.settings),
+        )
+        call.run(task, call.resources.index_worker)
+        call.catalog.refresh(media.media_id)
+    clip = call.catalog.clip(media.media_id)
+    return clip.shots if clip else []
+
+
+@handler
+def get_frame(call: Call, request: GetFrame) -> Image:
+    path = media_named(call, request.media_id).online_path
+    data = call.run(RenderFrame(path, request.frame, request.long_side_px, request.image_format))
+    return Image(data, f"image/{request.image_format}")
+
+
+@handler
+def forget(call: Call, request: Forget) -> Forgotten:
+    media_id = media_id_named(call, request.media_id)
+    sidecar = sidecar_path(call.resources.home.sidecars, media_id)
+    if read_sidecar(sidecar):
+        sidecar.unlink()
+    for location in call.locations.of(media_id):
+        call.locations.drop(location.path)
+    call.catalog.refresh(media_id)
+    return Forgotten(media_id)

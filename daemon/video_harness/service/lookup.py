@@ -1,0 +1,81 @@
+"""Finds the media that a caller names: by id, by path or by file name."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from video_harness.errors import InvalidRequest, MediaOffline, UnknownMedia
+from video_harness.index.footage import original_of
+from video_harness.index.locations import Whereabouts
+from video_harness.media import MediaFacts
+from video_harness.passes.tasks import ReadFacts
+from video_harness.service.call import Call
+
+
+class Media(NamedTuple):
+    media_id: str
+    whereabouts: Whereabouts
+
+    @property
+    def online_path(self) -> Path:
+        path, drive = self.whereabouts
+        if drive:
+            raise MediaOffline(f"{path} is offline. Connect {drive} and try again.")
+        return path
+
+
+class Scope(NamedTuple):
+    media_ids: set[str]
+    paths: tuple[Path, ...]
+
+
+def as_path(name: str) -> Path | None:
+    if "\0" in name:
+        raise InvalidRequest(f"{name!r} is not a path: it holds a null character.")
+    expanded = os.path.expanduser(name)
+    return Path(os.path.normpath(expanded)) if os.path.isabs(expanded) else None
+
+
+def media_id_named(call: Call, name: str) -> str:
+    if path := as_path(name):
+        if os.path.isdir(path):
+            raise InvalidRequest(f"{path} is a folder. Name one file in it.")
+        if not os.path.lexists(path) and (known := call.locations.at(path)):
+            return known.media_id
+        return call.locations.identify(original_of(path))
+    if call.locations.of(name.lower()) or call.catalog.summary(name.lower()):
+        return name.lower()
+    copies = {location.media_id: location.path for location in call.locations.named(name)}
+    if len(copies) > 1:
+        raise InvalidRequest(f"{name!r} could be {' or '.join(map(str, copies.values()))}. Give the whole path.")
+    if not copies:
+        raise UnknownMedia(f"No media is known as {name!r}. Give its whole path, or index its folder first.")
+    return next(iter(copies))
+
+
+def media_named(call: Call, name: str) -> Media:
+    media_id, path = media_id_named(call, name), as_path(name)
+    if whereabouts := call.locations.find(media_id, (path,) if path and os.path.lexists(path) else ()):
+        return Media(media_id, whereabouts)
+    raise UnknownMedia(f"{name} has been moved, changed or deleted. Index the folder that holds it now.")
+
+
+def facts_of(call: Call, media: Media) -> MediaFacts:
+    clip = call.catalog.clip(media.media_id)
+    return clip.facts if clip else call.run(ReadFacts(media.online_path))
+
+
+def scope_named(call: Call, names: tuple[str, ...]) -> Scope:
+    """No names mean the whole library."""
+    if not names:
+        return Scope(call.locations.media_ids(), ())
+    media_ids, paths = set[str](), list[Path]()
+    for name in names:
+        path = as_path(name)
+        known = call.locations.under(path) if path and not os.path.isfile(path) else []
+        if known or (path and os.path.isdir(path)):
+            media_ids.update(location.media_id for location in known)
+        else:
+            media_ids.add(media_id_named(call, name))
+        paths += [path] if path else []
+    return Scope(media_ids, tuple(paths))

@@ -1,0 +1,40 @@
+"""The stores and workers of one home."""
+
+from video_harness.errors import StorageError
+from video_harness.home import Home
+from video_harness.index.catalog import Catalog
+from video_harness.index.library import Library
+from video_harness.models.identity import model_environment
+from video_harness.service.jobs import JobTable
+from video_harness.service.workers import Worker
+
+_BACKGROUND_NICENESS = 10
+
+
+class Resources:
+    def __init__(self, home: Home) -> None:
+        try:
+            home.create()
+        except OSError as error:
+            raise StorageError(
+                f"{home.folder} cannot be used: {error.strerror}. Set VIDEO_HARNESS_HOME to a folder you can write to."
+            ) from error
+        self.home = home
+        self.library = Library(home.library_file)
+        self.catalog = Catalog(home.cache, home.sidecars)
+        self.jobs = JobTable()
+        # The index worker lingers briefly, so that files which arrive one by one share one loaded model.
+        self.index_worker = Worker("index", home.logs, niceness=_BACKGROUND_NICENESS, idle_exit_s=5)
+        self.interactive_worker = Worker("interactive", home.logs, niceness=0, idle_exit_s=600)
+        self.model_worker = Worker(
+            "model", home.logs, niceness=_BACKGROUND_NICENESS, idle_exit_s=120, environment=model_environment
+        )
+        self.workers = (self.index_worker, self.interactive_worker, self.model_worker)
+
+    def close_workers(self) -> None:
+        for worker in self.workers:
+            worker.close()
+
+    def close(self) -> None:
+        self.catalog.close()
+        self.library.close()

@@ -1,0 +1,61 @@
+"""Finds and identifies a job's files, and works out which passes each still needs."""
+
+import os
+from pathlib import Path
+
+from video_harness.errors import BadMedia
+from video_harness.index.catalog import Catalog
+from video_harness.index.footage import original_of, walk_footage
+from video_harness.index.identity import unreadable
+from video_harness.index.locations import Locations
+from video_harness.service.index_job import FileWork, IndexJob
+from video_harness.service.recipes import is_done, recipe_for
+
+
+class Survey:
+    def __init__(self, job: IndexJob, locations: Locations, catalog: Catalog) -> None:
+        self._job, self._locations, self._catalog = job, locations, catalog
+        self._recipes = {name: recipe_for(name, job.order.mode, job.order.settings) for name in job.order.passes}
+        self._paths: set[Path] = set()
+        self._first_copies: dict[str, FileWork] = {}
+
+    def run(self) -> None:
+        for path in map(Path, self._job.order.paths):
+            if not os.path.isdir(path):
+                self._add(original_of(path))
+                continue
+            for file in walk_footage(path, self._add_unreadable):
+                if self._job.ended.is_set():
+                    return
+                self._add(file)
+            self._locations.drop_deleted(path, keep=self._paths)
+        if not self._job.files:
+            self._job.warnings.append(f"No footage was found in {', '.join(self._job.order.paths)}.")
+
+    def _add_unreadable(self, path: Path, error: OSError) -> None:
+        self._job.files.append(FileWork(path, error=str(unreadable(path, error))))
+
+    def _add(self, path: Path) -> None:
+        if path in self._paths:
+            return
+        self._paths.add(path)
+        file = FileWork(path)
+        try:
+            file.media_id = self._locations.identify(path, reread=self._job.order.force)
+            file.size_bytes = path.stat().st_size
+        except BadMedia as error:
+            file.fail(str(error))
+        except OSError as error:
+            file.fail(str(unreadable(path, error)))
+        else:
+            self._plan(file, file.media_id)
+        self._job.files.append(file)
+
+    def _plan(self, file: FileWork, media_id: str) -> None:
+        if (first := self._first_copies.setdefault(media_id, file)) is not file:
+            file.twin_of = first
+            return
+        self._catalog.refresh(media_id)
+        summary = None if self._job.order.force else self._catalog.summary(media_id)
+        file.needed = tuple(name for name, recipe in self._recipes.items() if not is_done(summary, recipe))
+        file.pending = list(file.needed)
