@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+
+from tests.models.child import in_model_process
+from tests.models.reference import PHOTOS, TEXTS, VECTORS_FILE, photo
+from video_harness.models.embedder import ImageEncoder, TextEncoder
+from video_harness.models.identity import DIMENSIONS
+
+
+def embed_references(runtime):
+    image_encoder = ImageEncoder(runtime=runtime)
+    return {
+        "nothing": image_encoder.embed([]),
+        "images": image_encoder.embed([photo(name) for name in PHOTOS]),
+        "texts": TextEncoder(runtime=runtime).embed(TEXTS),
+    }
+
+
+@pytest.mark.parametrize("runtime", ["onnx", "mlx"])
+def test_vectors_match_those_of_transformers(runtime, request):
+    if runtime == "mlx":
+        request.getfixturevalue("mlx")
+    vectors = in_model_process(embed_references, runtime)
+
+    assert vectors["nothing"].shape == (0, DIMENSIONS)
+    with np.load(VECTORS_FILE) as reference:
+        for kind in ("images", "texts"):
+            assert vectors[kind].dtype == np.float32
+            assert np.linalg.norm(vectors[kind], axis=1) == pytest.approx(1, abs=1e-5)
+            assert (vectors[kind] * reference[kind]).sum(axis=1).min() >= 0.999
