@@ -121,3 +121,11 @@ def test_tags_that_are_not_utf8_do_no_harm(tmp_path):
     path.write_bytes(path.read_bytes().replace(b"Lavf", b"\xe9t\xe9\xff"))
     with Decoder(path) as decoder:
         assert exact_frames(decoder) == {0, 1, 2}
+
+
+def test_a_file_that_vanishes_is_not_taken_for_a_damaged_one(tmp_path):
+    path = write_numbered_clip(tmp_path / "a.mov", FRAMES, codec="prores")
+    with Decoder(path) as decoder, pytest.raises(BadMedia, match=r"a\.mov"):
+        path.write_bytes(b"")
+        path.unlink()
+        exact_frames(decoder)

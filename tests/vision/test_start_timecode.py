@@ -1,3 +1,5 @@
+import struct
+
 import av
 import pytest
 
@@ -33,7 +35,9 @@ def test_a_clip_may_have_none(tmp_path):
 
 def test_tmcd_at_half_the_rate_is_recounted(tmp_path):
     path = write_numbered_clip(tmp_path / "a.mov", 2, fps=50, timecode="00:00:10:20")  # Label number 520.
-    replace_in(path, (256).to_bytes(4) + bytes([50, 0]), (512).to_bytes(4) + bytes([25, 0]))
+    data = path.read_bytes()
+    rate_at = data.rindex(b"tmcd") + 20
+    path.write_bytes(data[:rate_at] + struct.pack(">IIB", 2500, 100, 25) + data[rate_at + 9 :])
     assert start_of(path) == "00:00:20:40"
 
 
