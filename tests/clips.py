@@ -74,15 +74,16 @@ def write_clip(
         if timecode:
             container.metadata["timecode"] = timecode
         stream = container.add_stream(codec, fps, options=_encoder_options(codec, gop, b_frames) | (options or {}))
-        stream.height, stream.width = first.shape[:2]
-        stream.pix_fmt = pix_fmt or _PIXEL_FORMATS.get(codec, "yuv420p")
-        stream.codec_context.colorspace = 5 if codec == "mjpeg" else 1
+        encoder = stream.codec_context
+        encoder.height, encoder.width = first.shape[:2]
+        encoder.pix_fmt = pix_fmt or _PIXEL_FORMATS.get(codec, "yuv420p")
+        encoder.colorspace = 5 if codec == "mjpeg" else 1
         if prepare:
             prepare(stream)
         sound = _Tone(container, path, start_frame / fps) if with_sound else None
         for count, array in enumerate(chain([first], arrays)):
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(array), "rgb24")
-            frame = frame.reformat(format=stream.pix_fmt, dst_colorspace="ITU601" if codec == "mjpeg" else "ITU709")
+            frame = frame.reformat(format=encoder.pix_fmt, dst_colorspace="ITU601" if codec == "mjpeg" else "ITU709")
             frame.pts, frame.time_base = start_frame + (numbers[count] if numbers else count), 1 / fps
             if sound:
                 sound.write_until((frame.pts + 1) / fps)

@@ -3,6 +3,7 @@
 import stat
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import av
 from av.codec.hwaccel import HWAccel
@@ -16,6 +17,8 @@ from video_harness.media import MAX_DURATION_HOURS, MAX_SIDE_PX
 COPY_AGAIN = "Copy it again from the original."
 _TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf", "concat", "hls"}
 """FFmpeg would draw these as terminal art, or follow them to other files."""
+_LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
+"""Cameras write tags that are not UTF-8. PyAV 19 takes them as they come, and has dropped the option."""
 
 
 def unreadable(path: Path, error: OSError) -> BadMedia:
@@ -53,9 +56,9 @@ def open_video(path: Path, *, hardware: bool = False) -> tuple[InputContainer, V
     try:
         container = av.open(
             str(path.absolute()),
-            metadata_errors="replace",
             container_options={"protocol_whitelist": "file"},
             hwaccel=HWAccel("videotoolbox", allow_software_fallback=True) if hardware else None,
+            **_LENIENT_TAGS,
         )
     except av.FFmpegError as error:
         raise _not_video(path) from error
@@ -75,14 +78,14 @@ def _main_video_stream(path: Path, container: InputContainer) -> VideoStream:
         raise _not_video(path)
     streams = [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]
     if not streams:
-        if any(stream.codec_context and stream.channels for stream in container.streams.audio):
+        if any(stream.codec_context and stream.codec_context.channels for stream in container.streams.audio):
             raise BadMedia(f"{path} has sound but no picture. Give a video, JPEG or PNG file.")
         raise _not_video(path)
     decodable = [stream for stream in streams if stream.codec_context]
     if not decodable:
         raise BadMedia(f"{path} is in a video codec that cannot be decoded. Convert it to ProRes or H.264.")
-    stream = max(decodable, key=lambda stream: stream.width * stream.height)
-    check_size(path, stream.width, stream.height)
+    stream = max(decodable, key=lambda each: each.codec_context.width * each.codec_context.height)
+    check_size(path, stream.codec_context.width, stream.codec_context.height)
     return stream
 
 

@@ -6,6 +6,7 @@ from typing import Self
 
 from video_harness.errors import BadMedia, InvalidRequest
 from video_harness.timebase import FrameRange
+from video_harness.vision.container import check_file
 from video_harness.vision.picture import Picture
 from video_harness.vision.source import open_source
 from video_harness.vision.table import PictureTable
@@ -62,6 +63,7 @@ class Decoder:
         span = self.table.span_of(index)
         stored = None if self._is_lost(span.source_in) else self._source.reader.read(index, more_follow=more_follow)
         if stored is None:
+            check_file(self.path)  # An unplugged drive must not pass for damage.
             self._note_damage(span)
             return None
         pts_seconds = float(int(self.table.pts_ticks[index]) * self.facts.time_base_s)

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntFlag
 from fractions import Fraction
 from pathlib import Path
@@ -18,6 +18,7 @@ from video_harness.vision.container import check_duration, is_format
 
 UNKNOWN_POSITION = -1
 _MATROSKA_FRAMING_BYTES = 128
+_MATROSKA_SEGMENT = bytes.fromhex("18538067")
 _INTERLACED_FIELD_ORDERS = range(2, 6)
 
 
@@ -40,12 +41,17 @@ class Packets:
     positions: NDArray[np.int64]
     sizes_bytes: NDArray[np.int64]
     marks: NDArray[np.int64]
+    even_layout: tuple[int, float] | None = None
+    """Where `positions` are unknown but packets are all one size: the first one's position, and the stride."""
 
     def __len__(self) -> int:
         return len(self.pts)
 
     def marked(self, mark: Mark) -> NDArray[np.bool_]:
         return (self.marks & int(mark)) != 0
+
+    def without_last(self) -> "Packets":
+        return Packets(*(column[:-1] for column in (self.pts, self.dts, self.positions, self.sizes_bytes, self.marks)))
 
 
 def tick_s(stream: Stream) -> Fraction:
@@ -68,6 +74,29 @@ def declared_duration_s(container: InputContainer, stream: VideoStream) -> Fract
     return Fraction(0)
 
 
+def ends_early(path: Path, container: InputContainer, stream: VideoStream, packets: Packets) -> bool:
+    """Whether the file is shorter than its own header or index says."""
+    if is_format(stream, "matroska"):
+        return _matroska_size_bytes(path) > container.size
+    if any(entry.pos + entry.size > container.size for entry in stream.index_entries[-1:]):
+        return True
+    if is_format(stream, "mxf"):
+        return int(packets.pts.max()) + 1 < (stream.duration or 0)
+    return is_format(stream, "avi") and _riff_size_bytes(path) > container.size
+
+
+def _riff_size_bytes(path: Path) -> int:
+    with path.open("rb") as file:
+        return int.from_bytes(file.read(8)[4:], "little")
+
+
+def _matroska_size_bytes(path: Path) -> int:
+    """The Segment's size, where it is written in the usual eight bytes; zero for a live recording, which has none."""
+    with path.open("rb") as file:
+        size = file.read(256).partition(_MATROSKA_SEGMENT + b"\x01")[2][:7]
+    return 0 if size == b"\xff" * 7 else int.from_bytes(size)
+
+
 def demux(container: InputContainer, *streams: Stream) -> Iterator["av.Packet[Stream]"]:
     """Packets with content, up to the end or to where the container stops making sense."""
     try:
@@ -80,53 +109,59 @@ def packets_from_index(container: InputContainer, stream: VideoStream) -> Packet
     """None unless the index is exact. It holds decode times, so it cannot number reordered pictures."""
     codec = stream.codec_context
     if is_format(stream, "mxf") and codec.codec.intra_only:
-        return _evenly_spaced(container, stream)
+        return _one_a_tick(container, stream)
     listed = len(stream.index_entries)
-    complete = 0 < listed <= stream.frames if is_format(stream, "mov") else 0 < listed == stream.frames
-    if not complete or not is_format(stream, "mov", "avi") or codec.has_b_frames or codec.name in ("vp8", "vp9"):
+    if is_format(stream, "avi"):  # Which has no other times than these.
+        is_exact = 0 < listed == stream.frames
+    else:
+        is_exact = is_format(stream, "mov") and 0 < listed <= stream.frames and not codec.has_b_frames
+    first = next(demux(container, stream), None) if is_exact and codec.name not in ("vp8", "vp9") else None
+    if first is None or first.pos is None or first.size != stream.index_entries[0].size:
         return None
-    first = next(demux(container, stream), None)
-    if first is None or first.pts != stream.index_entries[0].timestamp:
+    if is_format(stream, "mov") and first.pts != stream.index_entries[0].timestamp:
         return None
+    header_bytes = first.pos - stream.index_entries[0].pos
     rows = array("q")
     for entry in stream.index_entries:
-        if entry.size and entry.pos + entry.size <= container.size:
+        if entry.size and entry.pos + header_bytes + entry.size <= container.size:
             marks = Mark.KEY * entry.is_keyframe | Mark.HIDDEN * entry.is_discard
-            rows.extend((entry.timestamp, entry.timestamp, entry.pos, entry.size, marks))
+            rows.extend((entry.timestamp, entry.timestamp, entry.pos + header_bytes, entry.size, marks))
     return _from_rows(rows)
 
 
-def _evenly_spaced(container: InputContainer, stream: VideoStream) -> Packets | None:
+def _one_a_tick(container: InputContainer, stream: VideoStream) -> Packets | None:
     """MXF shows no index, but holds one picture a tick. Finding the last one proves that the file is whole."""
     count = stream.duration or 0
+    first = next(demux(container, stream), None)
     try:
         container.seek(count - 1, stream=stream)
     except av.FFmpegError:
         return None
     last = next(demux(container, stream), None)
-    if last is None or last.is_corrupt or last.pts != count - 1:
+    if first is None or last is None or last.is_corrupt or last.pts != count - 1:
         return None
     ticks = np.arange(count)
-    return Packets(ticks, ticks, *(np.full(count, int(value)) for value in (UNKNOWN_POSITION, last.size, Mark.KEY)))
+    packets = Packets(ticks, ticks, *(np.full(count, int(each)) for each in (UNKNOWN_POSITION, last.size, Mark.KEY)))
+    if stream.codec_context.name == "dnxhd" and first.size == last.size and first.pos and last.pos and count > 1:
+        return replace(packets, even_layout=(first.pos, (last.pos - first.pos) / (count - 1)))
+    return packets
 
 
-def packets_by_reading(path: Path, container: InputContainer, stream: VideoStream) -> tuple[Packets, Fraction]:
-    """Reads the whole file. Also gives the time at which its last packet of any kind ends."""
+def packets_by_reading(path: Path, container: InputContainer, stream: VideoStream) -> Packets:
+    """Reads the whole file."""
     codec = stream.codec_context
     rate = as_fraction(codec.framerate) or as_fraction(stream.guessed_rate) or Fraction(25)
     frame_ticks = max(1, round(1 / (rate * tick_s(stream))))
     may_hold_fields = codec.name == "h264" and codec.field_order in _INTERLACED_FIELD_ORDERS
     clock_may_restart, is_matroska = is_format(stream, "mpegts", "mpeg"), is_format(stream, "matroska")
-    second_ticks = round(1 / tick_s(stream))
+    is_mxf, second_ticks = is_format(stream, "mxf"), round(1 / tick_s(stream))
 
     rows = array("q")
-    end_ticks: dict[Stream, int] = {}
     last_pts = last_marks = next_dts = shift = end_byte = stray_bytes = 0
     for packet in demux(container) if is_matroska else demux(container, stream):
         if is_matroska and packet.pos is not None:
             stray_bytes = max(stray_bytes, packet.pos - end_byte if rows else 0)
             end_byte = max(end_byte, packet.pos) + packet.size
-            end_ticks[packet.stream] = max(end_ticks.get(packet.stream, 0), (packet.pts or 0) + (packet.duration or 0))
         if packet.stream is not stream:
             continue
         dts = next((ticks for ticks in (packet.dts, packet.pts) if ticks is not None), next_dts)
@@ -138,13 +173,13 @@ def packets_by_reading(path: Path, container: InputContainer, stream: VideoStrea
             marks |= Mark.HIDDEN
         if may_hold_fields and rows and not last_marks & Mark.SECOND_FIELD and 0 < pts - last_pts < frame_ticks * 0.75:
             marks = marks & ~Mark.KEY | Mark.SECOND_FIELD
-        if stray_bytes > _MATROSKA_FRAMING_BYTES:
+        if stray_bytes > _MATROSKA_FRAMING_BYTES or (is_mxf and rows and dts > next_dts):
             marks |= Mark.AFTER_STRAY_BYTES
         rows.extend((pts, dts, UNKNOWN_POSITION if packet.pos is None else packet.pos, packet.size, marks))
         last_pts, last_marks, next_dts, stray_bytes = pts, marks, dts + (packet.duration or frame_ticks), 0
         if packet.is_keyframe:
             check_duration(path, (pts - rows[0]) * tick_s(stream))
-    return _from_rows(rows), max((ticks * tick_s(each) for each, ticks in end_ticks.items()), default=Fraction(0))
+    return _from_rows(rows)
 
 
 def _from_rows(rows: "array[int]") -> Packets:

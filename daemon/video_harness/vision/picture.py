@@ -14,8 +14,9 @@ from PIL.Image import Transpose
 
 from video_harness.vision.tone import HLG, PQ, tone_mapped
 
-_BT709, _UNSPECIFIED, _BT601 = 1, 2, 6
+_BT709, _BT601, _BT2020 = 1, 6, 9
 """Matrices and primaries as numbered in ITU-T H.273."""
+_SCALER_MATRICES = {0, _BT709, 4, 5, _BT601, 7, _BT2020}
 _TURNS = {
     (-1, 0, 0, 1): Transpose.FLIP_LEFT_RIGHT,
     (1, 0, 0, -1): Transpose.FLIP_TOP_BOTTOM,
@@ -37,6 +38,13 @@ def turn_of(frame: av.VideoFrame) -> Transpose | None:
     corner = np.frombuffer(bytes(matrix), np.int32)[[0, 1, 3, 4]].astype(float)
     corner[[1, 2] if abs(corner[0]) >= abs(corner[1]) else [0, 3]] = 0
     return _TURNS.get(tuple(np.sign(corner).astype(int).tolist()))
+
+
+def _likely_matrix(frame: av.VideoFrame) -> int:
+    """Players go by size. FFmpeg's scaler would take BT.601 for an untagged picture, and refuse a rare matrix."""
+    if frame.color_primaries == _BT2020:
+        return _BT2020
+    return _BT709 if frame.width >= 1280 or frame.height > 576 else _BT601
 
 
 @dataclass(frozen=True)
@@ -63,8 +71,8 @@ class Picture:
     def __init__(self, frame: int, pts_seconds: float, stored: av.VideoFrame, display: Display) -> None:
         self.frame, self.pts_seconds = frame, pts_seconds
         self._stored, self._display = stored, display
-        if stored.colorspace == _UNSPECIFIED:  # Players go by size; FFmpeg's scaler would always take BT.601.
-            stored.colorspace = _BT709 if stored.width >= 1280 or stored.height > 576 else _BT601
+        if stored.colorspace not in _SCALER_MATRICES:
+            stored.colorspace = _likely_matrix(stored)
 
     def displayed(self, long_side_px: int | None = None) -> Image.Image:
         """RGB as a player shows it, scaled down to that long side but never enlarged."""

@@ -8,7 +8,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, dropwhile, islice, pairwise
 from pathlib import Path
 
 import av
@@ -90,12 +90,18 @@ class PacketCursor:
 
     def _recognised(self, place: int | None) -> Iterator[tuple[int, "av.Packet[av.VideoStream]"]]:
         for packet in demux(self._container, self._stream):
-            label = packet.pts if self._by_pts else packet.pos
+            label = self._label_of(packet)
             if label is not None and (place is None or place >= len(self._labels) or self._labels[place] != label):
                 place = self._find(label, packet, place)
             if place is not None and place < len(self._labels):
                 yield place, packet
                 place += 1
+
+    def _label_of(self, packet: "av.Packet[av.VideoStream]") -> int | None:
+        if self._packets.even_layout and packet.pos:  # FFmpeg counts these as they come, so damage shifts their pts.
+            first_position, stride_bytes = self._packets.even_layout
+            return round((packet.pos - first_position) / stride_bytes)
+        return packet.pts if self._by_pts else packet.pos
 
     def _find(self, label: int, packet: "av.Packet[av.VideoStream]", expected: int | None) -> int | None:
         first, last = np.searchsorted(self._labels, (label, label + 1), sorter=self._label_order)
@@ -113,7 +119,8 @@ class PictureReader:
     def __init__(self, path: Path, packets: Packets, order: NDArray[np.int64]) -> None:
         self._packets = packets
         self._cursor = PacketCursor(path, packets, hardware=HAS_VIDEOTOOLBOX)
-        self._keys = np.union1d(np.flatnonzero(packets.marked(Mark.KEY)), [0])
+        self._is_key = packets.marked(Mark.KEY)
+        self._keys = np.union1d(np.flatnonzero(self._is_key), [0])
         self._is_second_field = np.append(packets.marked(Mark.SECOND_FIELD), False)
         self.renumber(order)
         self._stamped_in_decode_order = self._comes_out_jumbled()
@@ -148,7 +155,7 @@ class PictureReader:
         if not is_next and not more_follow and start == self._order[index] and (frame := self._decode_alone(start)):
             return frame
         if self._run is None or index < self._next_index or (not is_next and start > self._cursor.next_place):
-            self._run = self._start_run(key)
+            self._run = self._start_run(key, index)
         self._next_index = index + 1
         return next((frame for found, frame in self._run if found >= index), None)
 
@@ -168,30 +175,32 @@ class PictureReader:
         whole = (frame for frame in frames if frame and frame.pts == self._indices[place] and not frame.is_corrupt)
         return next(whole, None)
 
-    def _start_run(self, key: int) -> Iterator[Decoded]:
-        run = self._pictures_from(int(self._keys[key]))
-        first = list(islice(run, 1))
-        if key > 0 and first and first[0][1] is None:  # With intra refresh, a picture builds up over a whole GOP.
-            return self._pictures_from(int(self._keys[key - 1]))
-        return chain(first, run)
+    def _start_run(self, key: int, index: int) -> Iterator[Decoded]:
+        """With intra refresh a picture builds up over a GOP, so what one keyframe cannot give, an earlier one may."""
+        for earlier_key in range(key, max(0, key - 2), -1):
+            run = dropwhile(lambda decoded: decoded[0] < index, self._pictures_from(int(self._keys[earlier_key])))
+            wanted = next(run, (index, None))
+            if wanted[1] is not None:
+                return chain([wanted], run)
+        return self._pictures_from(int(self._keys[max(0, key - 2)]))
 
     def _pictures_from(self, place: int) -> Iterator[Decoded]:
         """Every picture from that keyframe to the end, each once."""
         following = self._indices[place:]
         expected = int(following[np.argmax(following >= 0)]) if place else 0
         frames = self._frames_from(place)
-        smeared_until = 0
+        smeared_until, has_begun = 0, False
         for frame in _restamped_in_output_order(frames) if self._stamped_in_decode_order else frames:
             if frame is None:
                 smeared_until = expected + _MAX_SMEARED_PICTURES
             elif frame.pts is not None and expected <= (index := frame.pts) < len(self._order):
                 yield from ((missing, None) for missing in range(expected, index))
-                if frame.key_frame and not frame.is_corrupt:
+                if not frame.is_corrupt and (frame.key_frame or self._is_key[self._order[index]]):
                     smeared_until = 0
-                elif frame.is_corrupt or index > expected:
+                elif frame.is_corrupt or (has_begun and index > expected):
                     smeared_until = index + _MAX_SMEARED_PICTURES
                 yield index, frame if index >= smeared_until else None
-                expected = index + 1
+                expected, has_begun = index + 1, True
         yield from ((missing, None) for missing in range(expected, len(self._order)))
 
     def _frames_from(self, place: int, packet_count: int | None = None) -> Iterator[av.VideoFrame | None]:

@@ -15,12 +15,13 @@ from numpy.typing import NDArray
 from video_harness.errors import BadMedia
 from video_harness.media import AudioTrack, MediaFacts
 from video_harness.timebase import FrameRange, nearest_frame
-from video_harness.vision.container import COPY_AGAIN, check_duration, check_file, is_format, open_video
+from video_harness.vision.container import COPY_AGAIN, check_duration, check_file, open_video
 from video_harness.vision.packets import (
     Mark,
     Packets,
     as_fraction,
     declared_duration_s,
+    ends_early,
     packets_by_reading,
     packets_from_index,
     tick_s,
@@ -41,7 +42,6 @@ from video_harness.vision.table import (
 
 _STILL_FPS = Fraction(24)
 _BOTTOM_FIRST_FIELD_ORDERS = (3, 5)
-_MATROSKA_SLACK_S = Fraction(1, 2)
 
 
 @dataclass(frozen=True)
@@ -90,12 +90,14 @@ def _open_video(path: Path) -> Source:
     container, stream = open_video(path)
     with container, ExitStack() as on_failure:
         check_duration(path, declared_duration_s(container, stream))
-        packets, missing_s = _list_packets(path, container, stream)
-        order = display_order(packets)
-        if not len(order):
+        packets = packets_from_index(container, stream) or _read_packets(path)
+        if not len(packets):
             raise _no_pictures(path)
-        if missing_s:
-            order = without_ragged_end(packets, order)
+        ends_in_half_a_packet = packets.marked(Mark.CORRUPT)[-1]
+        truncated = ends_in_half_a_packet or ends_early(path, container, stream, packets)
+        if ends_in_half_a_packet:
+            packets = packets.without_last()
+        order = without_ragged_end(packets) if truncated else display_order(packets)
 
         reader = PictureReader(path, packets, order)
         on_failure.callback(reader.close)
@@ -112,34 +114,17 @@ def _open_video(path: Path) -> Source:
         check_duration(path, table.frames[-1].item() / fps)
 
         lost = lost_stretches(packets, order, table)
-        if missing_s:
-            promised_s = int(packets.pts.max() - table.pts_ticks[0]) * tick_s(stream) + missing_s
-            lost.append(FrameRange(facts.frames, max(facts.frames + 1, nearest_frame(promised_s, fps))))
+        if truncated:
+            promised_frames = nearest_frame(declared_duration_s(container, stream), fps)
+            lost.append(FrameRange(facts.frames, max(facts.frames + 1, promised_frames)))
         on_failure.pop_all()
         return Source(facts, table, display, reader, lost)
 
 
-def _list_packets(path: Path, container: InputContainer, stream: VideoStream) -> tuple[Packets, Fraction]:
-    """Also gives the time from the last picture to the promised end if the file is truncated, else zero."""
-    index_overruns_file = any(entry.pos + entry.size > container.size for entry in stream.index_entries[-1:])
-    packets, end_s = packets_from_index(container, stream), Fraction(0)
-    if packets is None:
-        fresh_container, fresh_stream = open_video(path)  # Trying the index has moved the first one on.
-        with fresh_container:
-            packets, end_s = packets_by_reading(path, fresh_container, fresh_stream)
-    if not len(packets):
-        raise _no_pictures(path)
-
-    promised_s, last_s = declared_duration_s(container, stream), int(packets.pts.max()) * tick_s(stream)
-    if is_format(stream, "matroska"):  # Its duration is the longest stream's.
-        truncated = promised_s > end_s + _MATROSKA_SLACK_S
-    else:
-        promised_s += (stream.start_time or 0) * tick_s(stream)
-        counts_pictures = is_format(stream, "mxf") or (is_format(stream, "avi") and len(stream.index_entries) < 2)
-        truncated = index_overruns_file or (counts_pictures and promised_s > last_s + 2 * tick_s(stream))
-    if truncated or packets.marked(Mark.CORRUPT)[-1]:
-        return packets, max(promised_s - last_s, tick_s(stream))
-    return packets, Fraction(0)
+def _read_packets(path: Path) -> Packets:
+    container, stream = open_video(path)  # Afresh, since trying the index moved the first container on.
+    with container:
+        return packets_by_reading(path, container, stream)
 
 
 def _from_first_picture(
@@ -186,8 +171,8 @@ def _facts(
         audio=tuple(
             AudioTrack(
                 codec=track.codec_context.codec.canonical_name,
-                channels=track.channels,
-                sample_rate_hz=track.sample_rate,
+                channels=track.codec_context.channels,
+                sample_rate_hz=track.codec_context.sample_rate,
                 start_s=(track.start_time or 0) * tick_s(track),
             )
             for track in container.streams.audio

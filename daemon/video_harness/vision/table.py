@@ -92,14 +92,14 @@ def step_runs(pts_ticks: NDArray[np.int64]) -> tuple[tuple[int, int], ...]:
     return tuple(zip(steps[starts].tolist(), np.diff(starts, append=len(steps)).tolist(), strict=True))
 
 
-def without_ragged_end(packets: Packets, order: NDArray[np.int64]) -> NDArray[np.int64]:
-    """For a truncated file: drops the picture cut in half, and those shown after one that never arrived."""
-    if packets.marked(Mark.CORRUPT)[-1] and len(order) > 1:
-        order = order[order != len(packets) - 1]
-    steps = np.diff(packets.pts[order])
-    if not len(steps):
+def without_ragged_end(packets: Packets) -> NDArray[np.int64]:
+    """`display_order` for a truncated file: drops reordered pictures that may follow one which never arrived."""
+    order = display_order(packets)
+    if (np.diff(order) > 0).all():
         return order
-    holes = np.flatnonzero(steps > 1.5 * _median(steps))
+    order = order[:-1]  # Where FFmpeg has to guess timestamps, it puts this one too early.
+    steps = np.diff(packets.pts[order])
+    holes = np.flatnonzero(steps > 1.5 * _median(steps)) if len(steps) else steps
     holes = holes[holes >= len(steps) - MAX_REORDER_PICTURES]
     return order[: holes[0] + 1] if len(holes) else order
 
