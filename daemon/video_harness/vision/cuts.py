@@ -18,6 +18,7 @@ from video_harness.vision.likeness import (
     colour_mismatch,
     is_blank,
     is_detailed,
+    is_displaced,
     is_relit,
     structure_mismatch,
 )
@@ -40,6 +41,7 @@ def find_cuts(pictures: NDArray[np.uint8]) -> dict[int, float]:
         if colour(index) > _LEAST_COLOUR_MISMATCH
         and (_breaks_structure(structure, index) or _breaks_colour(colour, index, structure(index)))
         and not _is_change_of_light(pictures[index - 1], pictures[index])
+        and not is_displaced(pictures[index - 1], pictures[index])
     }
 
 

@@ -13,7 +13,7 @@ Miniature = NDArray[np.uint8]
 
 WIDTH_PX, HEIGHT_PX = 64, 36
 UNRELATED_STRUCTURE = 0.55
-"""Unrelated pictures have a `structure_mismatch` near 0.7. Neighbouring frames of a whip pan stay under 0.5."""
+"""Unrelated pictures have a `structure_mismatch` near 0.7. Neighbouring frames of an action scene seldom pass 0.5."""
 
 _BLOCK_COLUMNS, _BLOCK_ROWS = 8, 6
 _REACH_X_PX, _REACH_Y_PX = 6, 4
@@ -57,10 +57,37 @@ def is_relit(one: Miniature, other: Miniature) -> bool:
     return colour_mismatch(_graded_like(richer, poorer), poorer) < min(_RELIT_MISMATCH, colour_mismatch(one, other) / 2)
 
 
+def is_displaced(one: Miniature, other: Miniature) -> bool:
+    """Whether the whole picture jumped, further than blocks are followed: a jolt, or a pan with dropped frames."""
+    (x_px, y_px), _ = cv2.phaseCorrelate(*(_structure(picture).astype(np.float32) - 128 for picture in (one, other)))
+    if abs(x_px) > WIDTH_PX / 3 or abs(y_px) > HEIGHT_PX / 3:
+        return False
+    shift = np.array([[1, 0, x_px], [0, 1, y_px]])
+    aligned = cv2.warpAffine(one, shift, (WIDTH_PX, HEIGHT_PX), other.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+    overlap = (1 - abs(x_px) / WIDTH_PX) * (1 - abs(y_px) / HEIGHT_PX)
+    return structure_mismatch(np.asarray(aligned, np.uint8), other) < 0.6 * overlap * structure_mismatch(one, other)
+
+
+def without_bars(pictures: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """A stack of miniatures enlarged past any black bars they all have, which make unrelated pictures look alike."""
+    lit = pictures.max(axis=0).max(axis=2) > _BLACK_LEVELS
+    rows, columns = _inside_bars(lit.any(axis=1)), _inside_bars(lit.any(axis=0))
+    inside = pictures[:, rows, columns]
+    if inside.shape == pictures.shape:
+        return pictures
+    return np.array([cv2.resize(picture, (WIDTH_PX, HEIGHT_PX)) for picture in inside], np.uint8)
+
+
 def halved(pictures: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """A stack of miniatures at half the size, where small motion matters less."""
     tall = cv2.resize(pictures.reshape(-1, WIDTH_PX, 3), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return np.asarray(tall, np.uint8).reshape(len(pictures), HEIGHT_PX // 2, WIDTH_PX // 2, 3)
+
+
+def _inside_bars(lit_lines: NDArray[np.bool_]) -> slice:
+    """Bars come in pairs, and the line next to each is partly black."""
+    bar_px = int(min(lit_lines.argmax(), lit_lines[::-1].argmax()))
+    return slice(bar_px + 1, -bar_px - 1) if 0 < bar_px < 0.4 * len(lit_lines) else slice(None)
 
 
 def _unexplained_levels(source: Miniature, target: Miniature) -> float:

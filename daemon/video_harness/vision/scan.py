@@ -1,6 +1,7 @@
 """Finds a clip's shots and moments, a section at a time. docs/shots.md tells how."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import pairwise
 
 from msgspec import Struct
@@ -56,7 +57,7 @@ class _Scanner:
 
     def scan_from(self, place: _Place) -> tuple[list[Boundary], list[Moment]]:
         """One section's boundaries, beginning with the one already open, and its moments."""
-        fps, whole = max(self._facts.media_fps, 1), self._facts.whole
+        fps, whole = max(self._facts.media_fps, Fraction(1)), self._facts.whole
         section = FrameRange(place.frame, place.frame + round(_SECTION_S * fps)).clamped_to(whole)
         context = round(_CONTEXT_S * fps)
         sighting = self._survey.look_at(FrameRange(section.source_in - context, section.source_out + context))
@@ -68,7 +69,7 @@ class _Scanner:
         shots = [pair for pair in pairwise([place.opening, *ahead, end]) if pair[0].source_frame < section.source_out]
 
         moments = [moment for shot in shots for moment in self._moments(*shot, section, sighting.miniatures)]
-        if section.source_out < whole.source_out:
+        if section.source_out < whole.source_out and len(moments) > 1:
             moments.pop()  # It may go on past the section, so the next section starts with it.
         return [opening for opening, _ in shots], moments
 

@@ -10,7 +10,7 @@ from video_harness.media import Boundary, MediaFacts
 from video_harness.timebase import FrameRange
 from video_harness.vision.blends import find_blends, is_dissolve
 from video_harness.vision.cuts import find_cuts
-from video_harness.vision.likeness import colour_mismatch, contrast, is_blank, is_relit
+from video_harness.vision.likeness import colour_mismatch, contrast, is_blank, is_relit, without_bars
 from video_harness.vision.survey import Stretch
 
 _LONGEST_FLASH_S = 0.3
@@ -35,11 +35,10 @@ class _Change(NamedTuple):
 
 
 def find_boundaries(stretch: Stretch, facts: MediaFacts) -> list[Boundary]:
-    frames, pictures = stretch
+    frames, pictures = stretch.frames, without_bars(stretch.pictures)
     fps = float(facts.media_fps)
     hold = round(_LONGEST_DIP_HOLD_S * fps)
-    changes = [change for change in _changes(pictures, fps) if not _is_flash(change, pictures, fps)]
-    changes = _joined(changes, pictures, hold)
+    changes = _joined(_without_flashes(_changes(pictures, fps), pictures, fps), pictures, hold)
     # A fade in from the start, or out to the end, has no shot on its other side.
     if changes and frames[0] == 0 and _fades_to(changes[0], pictures[: changes[0].start], hold):
         del changes[0]
@@ -52,29 +51,34 @@ def _changes(pictures: NDArray[np.uint8], fps: float) -> list[_Change]:
     cuts = find_cuts(pictures)
     changes = [_Change(index, index, strength) for index, strength in cuts.items()]
     for start, stop in pairwise([0, *cuts, len(pictures)]):
-        blends = find_blends(pictures[start:stop], fps)
+        blends = find_blends(without_bars(pictures[start:stop]), fps)
         changes += [_Change(start + mixed.start, start + mixed.stop, strength) for mixed, strength in blends.items()]
     return sorted(changes)
 
 
-def _is_flash(change: _Change, pictures: NDArray[np.uint8], fps: float) -> bool:
-    """Whether the change is an edge of a brief burst of light, after which the same scene goes on."""
+def _without_flashes(changes: list[_Change], pictures: NDArray[np.uint8], fps: float) -> list[_Change]:
     reach = max(_SHORTEST_SHOT_PICTURES + 1, round(_LONGEST_FLASH_S * fps))
-    if change.stop - change.start > reach:
-        return False
-    offset = max(0, change.start - 1 - reach)
-    near = pictures[offset : change.stop + reach + 1]
-    levels = near.mean(axis=(1, 2, 3))
-    dim, lit = sorted((change.start - 1 - offset, change.stop - offset), key=levels.__getitem__)
-    if levels[lit] - levels[dim] < _FLASH_LEVELS:
-        return False
-    onward = range(lit, len(near)) if lit > dim else range(lit, -1, -1)
-    back = next((index for index in onward if levels[index] < levels[dim] + (levels[lit] - levels[dim]) / 4), None)
-    if back is None or colour_mismatch(near[dim], near[back]) > _SAME_SCENE_MISMATCH:
-        return False
-    # An insert also comes and goes, but shows something else.
+    flashes = [_flash_at(change, pictures, reach) for change in changes if change.stop - change.start <= reach]
+    return [change for change in changes if not any(change.start in flash for flash in flashes)]
+
+
+def _flash_at(change: _Change, pictures: NDArray[np.uint8], reach: int) -> range:
+    """If `change` is an edge of a burst of light after which the same scene goes on, the steps that the burst takes."""
+
+    def level(index: int) -> float:
+        return float(pictures[index].mean())
+
+    dim, lit = sorted((change.start - 1, change.stop), key=level)
+    rise = level(lit) - level(dim)
+    onward = range(len(pictures))[lit :: 1 if lit > dim else -1][: reach + 1]
+    back = next((index for index in onward if level(index) < level(dim) + rise / 4), None)
+    if rise < _FLASH_LEVELS or back is None or colour_mismatch(pictures[dim], pictures[back]) > _SAME_SCENE_MISMATCH:
+        return range(0)
+    # An insert also comes and goes, but lasts longer and shows something else.
     too_brief = abs(back - dim) - 1 < _SHORTEST_SHOT_PICTURES
-    return too_brief or levels[lit] > _BLOWN_OUT_LEVELS or is_relit(near[dim], near[lit])
+    if too_brief or level(lit) > _BLOWN_OUT_LEVELS or is_relit(pictures[dim], pictures[lit]):
+        return range(min(dim, back) + 1, max(dim, back) + 1)
+    return range(0)
 
 
 def _joined(changes: list[_Change], pictures: NDArray[np.uint8], hold: int) -> list[_Change]:

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 
 from video_harness.media import SampleMode
 from video_harness.timebase import FrameRange
-from video_harness.vision.decoder import Decoder, Picture
-from video_harness.vision.likeness import HEIGHT_PX, WIDTH_PX, Miniature, colour_mismatch, is_blank
+from video_harness.vision.decoder import Decoder
+from video_harness.vision.likeness import HEIGHT_PX, WIDTH_PX, Miniature, colour_mismatch, is_blank, without_bars
+from video_harness.vision.picture import Picture
 from video_harness.vision.spikes import has_spike
 
 _LONGEST_SKIP_S = 2.1
@@ -23,6 +24,7 @@ _ALIKE_MISMATCH = (0.1, 0.22)
 """Probes under the first are alike and over the second are not. In between it depends on how lively the take is."""
 _USUAL_MISMATCH_RATIO = 2.5
 _MOSTLY_OPEN_SHARE = 0.7
+_STILL_FRAMES = 6
 _FOLLOW_THROUGH_FRAMES = 6
 """A cut on a keyframe is judged against the frames after it too."""
 
@@ -62,12 +64,14 @@ class Survey:
         for span in self._suspect_spans(window, probes):
             if decoded := self._decode_all(span):
                 miniatures |= decoded
-                stretches.append(Stretch(list(decoded), np.stack(list(decoded.values()))))
+                stretches.append(self._stretch(decoded))
         return Sighting(dict(sorted(miniatures.items())), stretches)
 
     def _out_to_probes(self, window: FrameRange) -> FrameRange:
         """Only a gap with a probe at each end can be skipped."""
+        table = self._decoder.table
         first, last, reach = window.source_in, window.source_out - 1, self._longest_skip_frames
+        first = int(table.frames[table.index_shown_at(max(0, first))])
         first = max(self.probe_frames_in(FrameRange(first - reach, first + 1)), default=first)
         last = min(self.probe_frames_in(FrameRange(last, last + reach)), default=last)
         return FrameRange(first, last + 1).clamped_to(self._decoder.facts.whole)
@@ -82,6 +86,9 @@ class Survey:
         return [window] if sum(span.frames for span in spans) > _MOSTLY_OPEN_SHARE * window.frames else spans
 
     def _quiet_gaps(self, probes: dict[int, Miniature]) -> set[tuple[int, int]]:
+        if not probes:
+            return set()
+        probes = dict(zip(probes, without_bars(np.stack(list(probes.values()))), strict=True))
         # A blank probe may be the bottom of a dip, which has to be seen whole.
         gaps = [
             (first, last)
@@ -106,6 +113,17 @@ class Survey:
         if missing := [frame for frame in frames if frame not in self._decoded]:
             self._keep(self._decoder.pictures(FrameRange(missing[0], missing[-1] + 1)))
         return self._kept(frames)
+
+    def _stretch(self, decoded: dict[int, Miniature]) -> Stretch:
+        """A picture that a variable rate holds for long is repeated, so that a slide show does not pass for motion."""
+        held = {
+            frame + repeat: decoded[frame]
+            for frame, following in pairwise(decoded)
+            if following - frame > max(_STILL_FRAMES, self._decoder.facts.media_fps / 2)
+            for repeat in range(_STILL_FRAMES)
+        }
+        frames = sorted(shown := decoded | held)
+        return Stretch(frames, np.stack([shown[frame] for frame in frames]))
 
     def _keep(self, pictures: Iterable[Picture]) -> None:
         self._decoded.update((picture.frame, picture.miniature(WIDTH_PX, HEIGHT_PX)) for picture in pictures)
