@@ -23,6 +23,9 @@ except ImportError as error:
         "Install it with `pip install 'video-harness[mlx]'`."
     ) from error
 
+# Its annotations are narrower than what it takes: they leave out PIL images, for one.
+_vlm: Any = mlx_vlm
+
 _MODEL_FILES = [WEIGHTS_PATTERN, "*.json", "*.jinja", "*.model", "*.tiktoken", "*.txt"]
 # Sizes on disk, largest first.
 _SMALLER_MODELS_BYTES = {MEDIUM_CAPTION_MODEL: 1_300_000_000, SMALL_CAPTION_MODEL: 513_000_000}
@@ -43,7 +46,7 @@ class MlxCaptioner:
             mx.set_memory_limit(memory_limit_bytes)
 
         with self._library_call("could not be loaded", "Choose a vision-language model that mlx-vlm supports."):
-            self._model, self._processor = mlx_vlm.load(str(folder), lazy=True, trust_remote_code=False)
+            self._model, self._processor = _vlm.load(str(folder), lazy=True, trust_remote_code=False)
             if _on_cpu():
                 self._model.set_dtype(mx.float32)  # BLAS speeds up no other type.
             mx.eval(self._model.parameters())
@@ -55,10 +58,10 @@ class MlxCaptioner:
     def answer(self, image: Image.Image, prompt: str, max_tokens: int, schema: dict[str, Any] | None = None) -> str:
         with self._library_call("failed on a frame", "Close other programs to free memory, or choose another model."):
             tokenizer = getattr(self._processor, "tokenizer", self._processor)
-            result = mlx_vlm.generate(
+            result = _vlm.generate(
                 self._model,
                 self._processor,
-                mlx_vlm.apply_chat_template(self._processor, self._model.config, prompt, num_images=1),
+                _vlm.apply_chat_template(self._processor, self._model.config, prompt, num_images=1),
                 image=[image.convert("RGB")],
                 max_tokens=max_tokens,
                 temperature=0.0,
