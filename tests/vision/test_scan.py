@@ -158,6 +158,13 @@ def test_a_dip_to_black_is_one_boundary(clip, black_frames):
     assert boundary.source_frame == pytest.approx(60 + black_frames / 2, abs=2)
 
 
+@pytest.mark.parametrize("levels", [0, 200])
+def test_a_pan_to_a_bare_wall_is_not_a_fade(clip, levels):
+    room = np.hstack([take("astronaut", 1)[0], BLACK + levels])
+    lefts = np.interp(range(120), [40, 80], [0, WIDTH]).astype(int)
+    assert cuts_in(clip([room[:, left : left + WIDTH] for left in lefts])) == []
+
+
 def test_fading_in_at_the_start_and_out_at_the_end_leaves_one_shot(clip):
     assert cuts_in(clip(dissolved(dissolved([BLACK] * 15, take("coffee", 80), 12), [BLACK] * 15, 12))) == []
 

@@ -25,6 +25,9 @@ _MOST_DETAIL_KEPT = 0.8
 _LEAST_MISMATCH = 0.25
 _LEAST_LEVELS = 6
 _FADED_SHARE = 1 / 6
+_MOST_FADE_ERROR = 0.3
+_MOST_RAMP_PICTURES = 65
+"""Fitting a ramp costs the cube of this, which high frame rates would feel."""
 
 
 def find_blends(pictures: NDArray[np.uint8], fps: float) -> dict[range, float]:
@@ -36,8 +39,9 @@ def find_blends(pictures: NDArray[np.uint8], fps: float) -> dict[range, float]:
         if taken[first + 1 : last].any():
             continue
         mixed = _ramp(points, first, last)
-        before, after = pictures[mixed.start - 1], pictures[mixed.stop]
-        if _is_fade(pictures[first], pictures[last]) or is_dissolve(before, pictures[mixed[len(mixed) // 2]], after):
+        before, middle, after = pictures[[mixed.start - 1, mixed[len(mixed) // 2], mixed.stop]]
+        judge = _is_fade if _one_is_faded(pictures[first], pictures[last]) else is_dissolve
+        if judge(before, middle, after):
             blends[mixed] = min(1.0, colour_mismatch(before, after))
             taken[mixed.start : mixed.stop] = True
     return blends
@@ -54,7 +58,12 @@ def is_dissolve(before: Miniature, middle: Miniature, after: Miniature) -> bool:
     return to_mixture < to_nearer_end * (1.1 if unrelated else 0.7)
 
 
-def _is_fade(one: Miniature, other: Miniature) -> bool:
+def _is_fade(before: Miniature, middle: Miniature, after: Miniature) -> bool:
+    """A fade dims the whole picture, where a pan to a bare wall leaves part of it as it was."""
+    return colour_mismatch(middle, before // 2 + after // 2) < _MOST_FADE_ERROR * colour_mismatch(before, after)
+
+
+def _one_is_faded(one: Miniature, other: Miniature) -> bool:
     """A quick dip may reach black only between two pictures."""
     darker, brighter = sorted((float(one.mean()), float(other.mean())))
     return is_blank(one) != is_blank(other) or (darker < _FADED_SHARE * brighter and not is_blank(one))
@@ -68,7 +77,7 @@ def _detail(pictures: NDArray[np.uint8]) -> NDArray[np.float64]:
 
 def _straight_runs(points: NDArray[np.float32], detail: NDArray[np.float64], fps: float) -> Iterator[tuple[int, int]]:
     """The first and last index of each run that may hold a blend, likeliest first."""
-    runs = []
+    runs: list[tuple[float, int, int]] = []
     longest_half = max(32, LONGEST_BLEND_S * fps / 2)
     for half in np.unique(np.geomspace(2, longest_half, 10).round().astype(int)).tolist():
         middles = np.arange(half, len(points) - half)
@@ -77,19 +86,16 @@ def _straight_runs(points: NDArray[np.float32], detail: NDArray[np.float64], fps
         agreement = 2 * (there * onward).mean(axis=1)
         distance = np.square(there + onward).mean(axis=1)
         straight = (agreement > _LEAST_STRAIGHTNESS * distance) & (distance > _LEAST_LEVELS**2)
-        runs += [
-            (score, middle - half, middle + half)
-            for score, middle in zip(agreement[straight], middles[straight].tolist(), strict=True)
-        ]
-    return ((first, last) for _, first, last in sorted(runs, reverse=True))
+        runs += zip(agreement[straight], middles[straight] - half, middles[straight] + half, strict=True)
+    return ((int(first), int(last)) for _, first, last in sorted(runs, reverse=True))
 
 
 def _ramp(points: NDArray[np.float32], first: int, last: int) -> range:
     """The pictures over which a linear ramp best fits the progress from `first` to `last`."""
-    direction = points[last] - points[first]
-    progress = (points[first : last + 1] - points[first]) @ direction / (direction @ direction)
-    starts, ends = np.triu_indices(len(progress), 2)
-    ramps = np.clip((np.arange(len(progress)) - starts[:, None]) / (ends - starts)[:, None], 0, 1)
+    indices = np.linspace(first, last, min(last - first + 1, _MOST_RAMP_PICTURES)).round().astype(int)
+    progress = (points[indices] - points[first]) @ (points[last] - points[first])
+    starts, ends = (indices[pick, None] for pick in np.triu_indices(len(indices), 2))
+    ramps = np.clip((indices - starts) / (ends - starts), 0, 1)
     ramps -= ramps.mean(axis=1, keepdims=True)
     best = np.argmax(ramps @ progress / np.linalg.norm(ramps, axis=1))
-    return range(first + int(starts[best]) + 1, first + int(ends[best]))
+    return range(starts[best].item() + 1, ends[best].item())

@@ -8,11 +8,13 @@ from collections.abc import Callable
 from functools import cache
 from itertools import islice
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scenedetect import AdaptiveDetector, ContentDetector, FrameTimecode
 
 from video_harness.vision.likeness import (
+    NOISE_LEVELS,
     UNRELATED_STRUCTURE,
     Miniature,
     colour_mismatch,
@@ -27,6 +29,7 @@ _Steps = Callable[[int], float]
 """The mismatch between the picture at an index and the one before."""
 
 _LEAST_COLOUR_MISMATCH = 0.12
+_LEAST_CHANGED_SHARE = 0.05
 _STRUCTURE_MARGIN = 0.15
 _RECOLOURED_MISMATCH = 0.4
 _RIVAL_OFFSETS = (1, -1, 2, -2, 3, -3, 4, -4, 5, -5)
@@ -40,8 +43,7 @@ def find_cuts(pictures: NDArray[np.uint8]) -> dict[int, float]:
         for index in _nominees(pictures)
         if colour(index) > _LEAST_COLOUR_MISMATCH
         and (_breaks_structure(structure, index) or _breaks_colour(colour, index, structure(index)))
-        and not _is_change_of_light(pictures[index - 1], pictures[index])
-        and not is_displaced(pictures[index - 1], pictures[index])
+        and not _is_same_shot(pictures[index - 1], pictures[index])
     }
 
 
@@ -84,6 +86,12 @@ def _stands_alone(step: _Steps, index: int, ceiling: float) -> bool:
     """One rival may be the other end of a short shot. Two are motion, perhaps with repeated frames between."""
     rivals = (offset for offset in _RIVAL_OFFSETS if step(index + offset) > ceiling)
     return len(list(islice(rivals, 2))) < 2
+
+
+def _is_same_shot(before: Miniature, after: Miniature) -> bool:
+    # Against a bare background, a sliver of something leaving the picture is a large change in relative terms.
+    changed_share = (cv2.absdiff(before, after).max(axis=2) > NOISE_LEVELS).mean()
+    return changed_share < _LEAST_CHANGED_SHARE or _is_change_of_light(before, after) or is_displaced(before, after)
 
 
 def _is_change_of_light(before: Miniature, after: Miniature) -> bool:

@@ -12,12 +12,12 @@ Miniature = NDArray[np.uint8]
 """BGR, `HEIGHT_PX` by `WIDTH_PX`, whatever the shape of the picture."""
 
 WIDTH_PX, HEIGHT_PX = 64, 36
+NOISE_LEVELS = 4
 UNRELATED_STRUCTURE = 0.55
 """Unrelated pictures have a `structure_mismatch` near 0.7. Neighbouring frames of an action scene seldom pass 0.5."""
 
 _BLOCK_COLUMNS, _BLOCK_ROWS = 8, 6
 _REACH_X_PX, _REACH_Y_PX = 6, 4
-_NOISE_LEVELS = 4
 _BLANK_CONTRAST_LEVELS = 2.5
 _BLACK_LEVELS = 10
 _STRUCTURE_LEVELS = 40
@@ -42,7 +42,7 @@ def is_detailed(picture: Miniature) -> bool:
 def colour_mismatch(one: Miniature, other: Miniature) -> float:
     """What motion cannot explain: under 0.1 within most shots, and 0.5 to 2 between unrelated pictures."""
     unexplained_levels = max(_unexplained_levels(one, other), _unexplained_levels(other, one))
-    return unexplained_levels / ((contrast(one) + contrast(other)) / 2 + _NOISE_LEVELS)
+    return unexplained_levels / ((contrast(one) + contrast(other)) / 2 + NOISE_LEVELS)
 
 
 def structure_mismatch(one: Miniature, other: Miniature) -> float:
@@ -108,7 +108,7 @@ def _structure(picture: Miniature) -> NDArray[np.uint8]:
     """A grey picture of the fine detail, brought to the same contrast everywhere."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)
     detail = grey - cv2.GaussianBlur(grey, (0, 0), 2)
-    local_contrast = np.sqrt(cv2.GaussianBlur(detail * detail, (0, 0), 4)) + _NOISE_LEVELS / 2
+    local_contrast = np.sqrt(cv2.GaussianBlur(detail * detail, (0, 0), 4)) + NOISE_LEVELS / 2
     return np.asarray(np.clip(128 + _STRUCTURE_LEVELS * detail / local_contrast, 0, 255), np.uint8)
 
 

@@ -119,7 +119,7 @@ class Survey:
         held = {
             frame + repeat: decoded[frame]
             for frame, following in pairwise(decoded)
-            if following - frame > max(_STILL_FRAMES, self._decoder.facts.media_fps / 2)
+            if following - frame > max(_STILL_FRAMES, self._decoder.facts.media_fps // 2)
             for repeat in range(_STILL_FRAMES)
         }
         frames = sorted(shown := decoded | held)
