@@ -1,8 +1,12 @@
 import os
+import shutil
 import socket
 from pathlib import Path
 
 import pytest
+
+from examples.make_reel import make_reel
+from tests.harness import Harness
 
 SHARED_MEDIA = Path(__file__).resolve().parents[2] / "shared" / "media"
 
@@ -30,3 +34,36 @@ def shared_media():
     if not SHARED_MEDIA.is_dir():
         skip_outside_ci("needs the labelled footage in ../shared/media")
     return SHARED_MEDIA
+
+
+@pytest.fixture
+def harness(home):
+    """The command line, with an empty home."""
+    return Harness(home)
+
+
+@pytest.fixture(scope="session")
+def indexed_reel(tmp_path_factory):
+    """A reel of a cat, a coffee, a rocket and an astronaut, 50 frames each, and the sidecars from indexing it."""
+    path = tmp_path_factory.mktemp("reel") / "reel.mp4"
+    make_reel(path)
+    harness = Harness(tmp_path_factory.mktemp("reel-home"))
+    harness.json("index", path, "--passes", "picture")
+    return path, harness.home / "describe"
+
+
+@pytest.fixture
+def reel(indexed_reel, home, tmp_path):
+    """A copy of the reel in a folder of its own. The home has its sidecar, so indexing it takes no time."""
+    path, sidecars = indexed_reel
+    shutil.copytree(sidecars, home / "describe", dirs_exist_ok=True)
+    (tmp_path / "card").mkdir()
+    return Path(shutil.copy(path, tmp_path / "card"))
+
+
+@pytest.fixture(scope="session")
+def tiny_captioner(tmp_path_factory):
+    """A Qwen2-VL with random weights: real mlx-vlm at a fraction of the time."""
+    from tests.models.tiny_qwen import build_tiny_qwen
+
+    return build_tiny_qwen(tmp_path_factory.mktemp("tiny-qwen"))

@@ -31,7 +31,7 @@ def check_export_file(file: Path) -> None:
         raise InvalidRequest(
             f"Cannot write {file}: the folder {file.parent} is missing or read-only. Create it, or choose another."
         )
-    if os.path.isdir(file):  # noqa: PTH112 (Path.is_dir raises on an overlong name)
+    if os.path.isdir(file):
         raise InvalidRequest(f"{file} is a folder. Choose another name for the timeline file.")
 
 

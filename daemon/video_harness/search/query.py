@@ -25,7 +25,7 @@ _FILLER = frozenset({
 def subject_of(query: str) -> str:
     """The query in lower case, without the request around it, its quotes or its closing punctuation."""
     text = " ".join(_QUOTES.sub(" ", unicodedata.normalize("NFKC", query)).lower().split()).strip(" .,;:!?。¿¡")
-    return _REQUEST.sub("", text, count=1).removesuffix(" please").rstrip(",") or text or query
+    return _REQUEST.sub("", text, count=1).removesuffix(" please").rstrip(", ") or text or query
 
 
 def words_of(text: str) -> list[str]:

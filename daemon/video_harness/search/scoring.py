@@ -7,7 +7,7 @@ import numpy as np
 
 from video_harness.index.clip import Clip, Vectors
 
-CUT_OFF = 0.11
+CUT_OFF = 0.10
 """The score at which a hit becomes confident. docs/benchmarks.md says how it was chosen."""
 _SCORE_PER_LOGIT = 0.0125
 _SCATTERED_WORDS_BONUS = 0.004

@@ -5,7 +5,7 @@ import threading
 import time
 from typing import NamedTuple
 
-from video_harness.errors import HarnessError, ModelError, StorageError
+from video_harness.errors import ModelError
 from video_harness.index.identity import stamp_of, unreadable
 from video_harness.media import PASS_ORDER, PassName
 from video_harness.models.identity import slow_blas_hint
@@ -172,5 +172,4 @@ class Scheduler:
                 if pass_name in other.pending:
                     other.fail(message)
         else:
-            names_itself = isinstance(error, HarnessError) and not isinstance(error, StorageError)
-            file.fail(message if names_itself and file.path.stem in message else f"{file.path}: {message}")
+            file.fail(message if str(file.path) in message else f"{file.path}: {message}")

@@ -1,0 +1,90 @@
+import shutil
+
+import opentimelineio as otio
+import pytest
+from PIL import Image
+
+from tests.clips import read_number, write_numbered_clip
+
+
+def test_a_hit_is_the_matching_shot_to_the_frame(harness, reel):
+    (hit,) = harness.json("search", "Find scenes where there is a CAT!", "card", cwd=reel.parent.parent)
+    assert hit.pop("confidence") > 0.5
+    assert hit.pop("media_id") == harness.json("probe", "REEL.mp4")["media_id"]
+    assert hit == {
+        "path": str(reel),
+        "source_in": 0,
+        "source_out": 50,
+        "media_fps": "25/1",
+        "start_s": 0.0,
+        "end_s": 2.0,
+        "timecode_in": "00:00:00:00",
+        "timecode_out": "00:00:02:00",
+        "frame": 25,
+        "matched": ["picture"],
+        "caption": None,
+        "offline": False,
+        "drive": None,
+    }
+
+
+def test_no_confident_match_gives_nothing_and_offers_the_nearest(harness, reel):
+    result = harness.run("search", "a sailing boat", reel)
+    assert result.stdout == ""
+    assert "No confident match" in result.stderr and "--nearest" in result.stderr
+    nearest = harness.json("search", "a sailing boat", "--nearest", "--top-k", 3)
+    assert [hit["confidence"] < 0.5 for hit in nearest] == [True] * 3
+
+
+def test_unplugged_footage_is_found_and_shown_as_offline(harness, reel):
+    harness.run("index", reel.parent)
+    reel.parent.rename(reel.parent.with_name("elsewhere"))
+    assert "reel.mp4 (offline: card)" in harness.run("search", "una taza de café", reel.parent).stdout
+    assert "Connect card" in harness.run("frame", "reel.mp4", 0, "-o", reel.parent.parent / "f.png", status=1).stderr
+
+
+def test_a_hit_names_the_copy_inside_the_scope_and_comes_once(harness, reel, tmp_path):
+    backup = shutil.copytree(reel.parent, tmp_path / "z-backup")
+    harness.run("index", reel.parent)
+    assert [hit["path"] for hit in harness.json("search", "a cat", backup)] == [str(backup / "reel.mp4")]
+    assert len(harness.json("search", "a cat")) == 1
+
+
+def test_overwritten_footage_leaves_search(harness, reel):
+    harness.run("index", reel)
+    write_numbered_clip(reel)
+    assert harness.json("search", "a cat") == []
+
+
+def test_cut_writes_the_best_hits_in_order_and_reports_the_rest(harness, reel, tmp_path):
+    queries = ["an astronaut", "a sailing boat", "a cat"]
+    result = harness.json("cut", *queries, "--in", reel, "-o", "selects.otio", cwd=tmp_path)
+    assert (result["status"], result["unmatched"]) == ("exported", ["a sailing boat"])
+    (track,) = otio.adapters.read_from_file(result["file"]).video_tracks()
+    assert [(clip.source_range.start_time.value, clip.duration().value) for clip in track] == [(150, 50), (0, 50)]
+
+
+def test_frames_and_shots_need_no_index(harness, tmp_path):
+    clip = write_numbered_clip(tmp_path / "cuts.mov", 60, cuts=[17])
+    harness.run("frame", clip, 41, "-o", tmp_path / "frame.png")
+    assert read_number(Image.open(tmp_path / "frame.png")) == 41
+    assert harness.json("shots", clip) == [
+        {"source_in": 0, "source_out": 17, "transition": "start"},
+        {"source_in": 17, "source_out": 60, "transition": "cut"},
+    ]
+    assert harness.records(harness.json("probe", clip)["media_id"], "sample") == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "words"),
+    [
+        (["search", "x" * 2001], "limit_exceeded", "2,000"),
+        (["search", "cat", "--top-k", 1001], "limit_exceeded", "1,000"),
+        (["search", " "], "invalid_request", "empty"),
+        (["index", ".", "--passes", "smell"], "invalid_request", "picture"),
+        (["cut", "cat", "-o", "selects.txt"], "invalid_request", ".otio"),
+    ],
+)
+def test_bad_syntax_and_limits_exit_with_2(harness, arguments, code, words):
+    error = harness.json(*arguments, status=2)["error"]
+    assert error["code"] == code and words in error["message"]

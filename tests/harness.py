@@ -1,0 +1,51 @@
+"""Drives the real command line as a user would."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+
+
+class Harness:
+    def __init__(self, home):
+        self.home = home
+
+    def start(self, *arguments, cwd=None):
+        return subprocess.Popen(
+            [sys.executable, "-m", "video_harness.cli", *map(str, arguments)],
+            env=os.environ | {"VIDEO_HARNESS_HOME": str(self.home)},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            cwd=cwd,
+        )
+
+    def run(self, *arguments, status=0, cwd=None):
+        process = self.start(*arguments, cwd=cwd)
+        stdout, stderr = process.communicate()
+        assert "Traceback" not in stderr
+        assert process.returncode == status, stderr
+        return subprocess.CompletedProcess(arguments, status, stdout, stderr)
+
+    def json(self, *arguments, status=0, cwd=None):
+        return json.loads(self.run(*arguments, "--json", status=status, cwd=cwd).stdout)
+
+    def configure(self, **settings):
+        (self.home / "config.yaml").write_text("".join(f"{key}: {value}\n" for key, value in settings.items()))
+
+    def sidecar(self, media_id):
+        return self.home / "describe" / f"{media_id}.jsonl"
+
+    def records(self, media_id, kind):
+        lines = map(json.loads, self.sidecar(media_id).read_bytes().splitlines())
+        return [line for line in lines if line["type"] == kind]
+
+
+def eventually(condition, timeout_s=60):
+    """The condition's first true value."""
+    deadline = time.monotonic() + timeout_s
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never became true"
+        time.sleep(0.02)
+    return value
