@@ -1,0 +1,70 @@
+"""A real Ollama server for tests about models, and a stand-in for the rest."""
+
+import json
+import os
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from tests.conftest import skip_outside_ci
+
+
+@pytest.fixture(scope="session")
+def real_ollama():
+    """The address of a server, started for the tests, that has a vision model named llava."""
+    host = os.environ.get("VIDEO_HARNESS_TEST_OLLAMA")
+    if not host:
+        skip_outside_ci("needs the address of an Ollama server in VIDEO_HARNESS_TEST_OLLAMA; see .ci/run")
+    return host
+
+
+class StandInOllama(ThreadingHTTPServer):
+    """`answer` is given a request's body and returns the model's text. `requests` holds each (path, body)."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.host = f"127.0.0.1:{self.server_port}"
+        self.models = {"llava": ["completion", "vision"]}
+        self.answer = _plain_answer
+        self.delay_s = 0
+        self.requests = []
+        self._stopped = threading.Event()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._stopped.set()
+        self.shutdown()
+        self.server_close()
+
+    def reply(self, path, body):
+        self.requests.append((path, body))
+        if body["model"] not in self.models:
+            return 404, {"error": f"model '{body['model']}' not found"}
+        if path == "/api/show":
+            return 200, {"capabilities": self.models[body["model"]]}
+        if "prompt" not in body:
+            return 200, {"response": "", "done": True, "done_reason": "unload"}
+        self._stopped.wait(self.delay_s)
+        return 200, {"response": self.answer(body), "done": True}
+
+
+def _plain_answer(body):
+    sentence = "A picture of something."
+    return json.dumps({"description": sentence}) if "format" in body else sentence
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        status, reply = self.server.reply(self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        with suppress(ConnectionError):  # The client timed out, or was killed.
+            self.send_response(status)
+            self.end_headers()
+            self.wfile.write(json.dumps(reply).encode())
+
+    def log_message(self, *_):
+        pass
