@@ -44,7 +44,12 @@ def walk_footage(folder: Path, on_error: Callable[[Path, OSError], None]) -> Ite
 
 def is_footage(path: Path, under: Path) -> bool:
     """Whether a walk of `under` would yield `path`."""
-    return not any(map(_is_skipped_folder, path.relative_to(under).parts[:-1])) and _is_footage_file(path)
+    return is_walked(path.parent, under) and _is_footage_file(path)
+
+
+def is_walked(folder: Path, under: Path) -> bool:
+    """Whether a walk of `under` would enter `folder`."""
+    return folder.is_relative_to(under) and not any(map(_is_skipped_folder, folder.relative_to(under).parts))
 
 
 def _is_skipped_folder(name: str) -> bool:
@@ -67,6 +72,11 @@ def original_of(path: Path) -> Path:
     elif folder in ("sub", "thmbnl") and (twin := _SONY_TWIN_STEM.fullmatch(path.stem)):
         original = _find(_child_folder(path.parent.parent, "clip") or path.parent.parent, {twin[1]}, clips)
     return original or path
+
+
+def twins_folder(original: Path) -> Path:
+    """The folder under which any twins of a clip lie."""
+    return original.parent.parent if original.parent.name.casefold() == "clip" else original.parent
 
 
 def decodable_path(path: Path) -> Path:

@@ -16,6 +16,7 @@ CREATE TABLE IF NOT EXISTS locations (
     name TEXT NOT NULL, stem TEXT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS locations_by_media ON locations (media_id);
+CREATE INDEX IF NOT EXISTS locations_by_stamp ON locations (stamp);
 """
 
 
@@ -30,6 +31,14 @@ class Location(NamedTuple):
         if not os.path.ismount(self.mount):
             return self.mount.name
         return next((folder.name for folder in reversed(self.path.parents) if not os.path.isdir(folder)), None)
+
+    def is_deleted(self) -> bool:
+        """Gone from a drive that is here. A file that may not be looked at is not gone."""
+        try:
+            os.lstat(self.path)
+        except OSError as error:
+            return isinstance(error, FileNotFoundError | NotADirectoryError) and os.path.ismount(self.mount)
+        return False
 
 
 class Whereabouts(NamedTuple):
@@ -54,10 +63,9 @@ class Locations:
             return known.media_id
         media_id = media_id_of(path)
         for former in self.of(media_id):
-            if not os.path.lexists(former.path) and os.path.ismount(former.mount):
+            if former.is_deleted():
                 self.drop(former.path)
-        mount = next(folder for folder in path.resolve().parents if os.path.ismount(folder))
-        row = (str(path), media_id, stamp, str(mount), _folded(path.name), _folded(path.stem))
+        row = (str(path), media_id, stamp, str(mount_of(path)), _folded(path.name), _folded(path.stem))
         self._database.run("INSERT OR REPLACE INTO locations VALUES (?, ?, ?, ?, ?, ?)", row)
         return media_id
 
@@ -87,6 +95,10 @@ class Locations:
         # "0" is the character after "/".
         return self._select("path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')", str(path).rstrip("/"))
 
+    def stamped_like(self, stamp: str) -> list[Location]:
+        """Those of the same size and modification time, which a move keeps. ";" is the character after ":"."""
+        return self._select("stamp > ?1 || ':' AND stamp < ?1 || ';'", stamp.rpartition(":")[0])
+
     def media_ids(self) -> set[str]:
         return {media_id for (media_id,) in self._database.run("SELECT DISTINCT media_id FROM locations")}
 
@@ -96,7 +108,7 @@ class Locations:
     def drop_deleted(self, under: Path, keep: set[Path]) -> None:
         """Forget files that have left a folder which is still there, unless they lay on a drive that is away."""
         for location in self.under(under):
-            if location.path not in keep and not os.path.lexists(location.path) and os.path.ismount(location.mount):
+            if location.path not in keep and location.is_deleted():
                 self.drop(location.path)
 
     def _select(self, condition: str, value: str) -> list[Location]:
@@ -104,6 +116,11 @@ class Locations:
             f"SELECT path, media_id, stamp, mount FROM locations WHERE {condition} ORDER BY path", [value]
         )
         return [Location(Path(path), media_id, stamp, Path(mount)) for path, media_id, stamp, mount in rows]
+
+
+def mount_of(path: Path) -> Path:
+    real = path.resolve()
+    return next(folder for folder in (real, *real.parents) if os.path.ismount(folder))
 
 
 def printable(path: Path) -> str:

@@ -1,0 +1,187 @@
+import errno
+import os
+import shutil
+import sqlite3
+import sys
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.clips import write_numbered_clip
+from tests.harness import eventually
+from video_harness.home import Home
+from video_harness.index.access import FolderRefused, FolderUnresponsive, check_readable
+from video_harness.index.library import Library
+from video_harness.protocol.jobs import ListJobs
+from video_harness.protocol.watching import ListWatched, Watch
+from video_harness.service import folder_events, folder_watch
+from video_harness.service.arrivals import BATCH_S, HOLLOW_SETTLE_S, SETTLE_S, Arrivals
+from video_harness.service.engine import Engine
+
+
+@pytest.fixture
+def inbox(tmp_path):
+    (tmp_path / "inbox").mkdir()
+    return tmp_path / "inbox"
+
+
+def located(home):
+    with closing(sqlite3.connect(Home(home).library_file)) as library:
+        return {Path(path) for (path,) in library.execute("SELECT path FROM locations")}
+
+
+def outcomes(harness):
+    return [job.status for job in harness.call(ListJobs())]
+
+
+def test_footage_is_indexed_as_it_lands_and_followed_when_it_moves(harness, home, inbox, reel, tmp_path):
+    (archive := tmp_path / "archive").mkdir()
+    assert [folder["state"] for folder in harness.json("watch", inbox, archive)] == ["watching", "watching"]
+    (day := inbox / "day 1").mkdir()
+    shutil.copy(reel, day / ".reel.mp4.part")
+    (day / ".reel.mp4.part").rename(day / "reel.mp4")
+    write_numbered_clip(day / "new.mp4", 10)
+    (inbox / "bad.mp4").write_text("not a video")
+    eventually(lambda: outcomes(harness) == ["failed"])
+    assert len(list((home / "describe").glob("*.jsonl"))) >= 2
+    good = {day / "reel.mp4", day / "new.mp4"}
+    assert located(home) - {inbox / "bad.mp4"} == good
+
+    (day / "reel.mp4").rename(day / "Été.mp4")
+    day = day.rename(inbox / "monday")
+    eventually(lambda: located(home) - {inbox / "bad.mp4"} == {day / "Été.mp4", day / "new.mp4"})
+    day = day.rename(archive / "monday")
+    eventually(lambda: located(home) - {inbox / "bad.mp4"} == {day / "Été.mp4", day / "new.mp4"})
+    (day / "new.mp4").unlink()
+    eventually(lambda: located(home) - {inbox / "bad.mp4"} == {day / "Été.mp4"})
+    assert outcomes(harness) == ["failed"], "a move or the bad file made another job"
+
+
+def test_it_catches_up_after_a_restart_and_after_the_folder_was_away(harness, home, inbox, reel, tmp_path):
+    for name in ("deleted.mp4", "old name.mp4"):
+        shutil.copy(reel, inbox / name)
+    harness.run("watch", inbox)
+    eventually(lambda: outcomes(harness) == ["done"])
+    harness.stop()
+    (inbox / "deleted.mp4").unlink()
+    (inbox / "old name.mp4").rename(inbox / "new name.mp4")
+    harness.run("watch")
+    eventually(lambda: located(home) == {inbox / "new name.mp4"})
+
+    away = inbox.rename(tmp_path / "away")
+    eventually(lambda: harness.call(ListWatched())[0].state == "offline")
+    assert located(home) == {inbox / "new name.mp4"}
+    shutil.copy(reel, away / "added.mp4")
+    away.rename(inbox)
+    eventually(lambda: located(home) == {inbox / "new name.mp4", inbox / "added.mp4"})
+
+    assert harness.json("watch", "--remove", inbox) == []
+    harness.stop()
+    assert harness.json("watch") == []
+
+
+def test_a_folder_that_cannot_be_watched_is_refused_with_the_reason(harness, inbox, reel):
+    assert "does not exist" in harness.run("watch", inbox, inbox / "nowhere", status=1).stderr
+    assert "is not a folder" in harness.run("watch", reel, status=1).stderr
+    assert "is not watched" in harness.run("watch", "--remove", inbox, status=2).stderr
+
+
+def raising(number):
+    def refuse(*_, **__):
+        raise OSError(number, os.strerror(number))
+
+    return refuse
+
+
+@pytest.mark.parametrize(
+    ("obstacle", "reason"),
+    [
+        ((folder_events, "_file_system_of", lambda _: "smbfs"), "network volume"),
+        ((folder_events.Observer, "start", raising(errno.ENOSPC)), "max_user_watches"),
+    ],
+)
+def test_a_folder_without_events_is_rescanned(home, inbox, reel, monkeypatch, obstacle, reason):
+    monkeypatch.setattr(*obstacle)
+    monkeypatch.setattr(folder_watch, "POLL_S", 0.1)
+    monkeypatch.setattr(folder_watch, "PRESENCE_CHECK_S", 0.1)
+    shutil.copy2(reel, inbox / "first.mp4")
+    with closing(Engine(Home(home))) as engine:
+        (status,) = engine.perform(Watch((str(inbox),), passes=("picture",)), 0, {})
+        assert status.state == "polling" and reason in status.message
+        eventually(lambda: located(home))
+        (inbox / "first.mp4").rename(inbox / "second.mp4")
+        eventually(lambda: located(home) == {inbox / "second.mp4"})
+
+
+@pytest.fixture
+def locations(tmp_path):
+    with closing(Library(tmp_path / "library.db")) as library:
+        yield library.locations
+
+
+@pytest.fixture
+def scan(inbox, locations):
+    """The names that a rescan at a given second hands over for indexing."""
+    arrivals = Arrivals(inbox, locations, is_indexed=lambda _: False)
+
+    def at(now):
+        arrivals.look_at([inbox], now)
+        return [path.name for path in arrivals.take_settled(now)]
+
+    return at
+
+
+def test_a_growing_file_waits_and_delays_the_others_only_briefly(inbox, scan):
+    (inbox / "whole.mp4").write_text("whole")
+    for second in range(BATCH_S + 1):
+        (inbox / "growing.mp4").write_text("x" * (second + 1))
+        assert scan(second) == (["whole.mp4"] if second == BATCH_S else [])
+    assert scan(BATCH_S + SETTLE_S) == ["growing.mp4"]
+    assert scan(1000) == scan(2000) == []
+
+
+def test_a_preallocated_file_waits_until_it_is_filled(inbox, scan):
+    (inbox / "clip.mov").write_bytes(b"start" + bytes(10_000))
+    assert scan(0) == scan(HOLLOW_SETTLE_S - 1) == []
+    (inbox / "clip.mov").write_bytes(b"start" + b"x" * 10_000)
+    assert scan(HOLLOW_SETTLE_S) == []
+    assert scan(HOLLOW_SETTLE_S + SETTLE_S) == ["clip.mov"]
+
+
+def test_camera_raw_is_tried_again_when_its_proxy_arrives(inbox, scan):
+    (inbox / "A001.braw").write_text("raw")
+    assert scan(0) + scan(10) == ["A001.braw"]
+    (inbox / "Proxy").mkdir()
+    (inbox / "Proxy" / "A001.mov").write_text("proxy")
+    assert scan(20) + scan(30) == ["A001.braw"]
+
+
+def test_a_twin_that_came_first_gives_way_to_its_original(inbox, scan, locations):
+    for folder in ("SUB", "CLIP"):
+        (inbox / folder).mkdir()
+    (twin := inbox / "SUB" / "C0001S03.MP4").write_text("twin")
+    assert scan(0) + scan(10) == [twin.name]
+    locations.identify(twin)
+    (inbox / "CLIP" / "C0001.MP4").write_text("original")
+    assert scan(20) + scan(30) == ["C0001.MP4"]
+    assert locations.at(twin) is None
+
+
+@pytest.mark.parametrize(("number", "remedy"), [(errno.EPERM, "Full Disk Access"), (errno.EACCES, "Give your user")])
+def test_a_privacy_refusal_is_told_from_file_permissions(inbox, monkeypatch, number, remedy):
+    with monkeypatch.context() as patch, pytest.raises(FolderRefused, match=remedy):
+        patch.setattr(sys, "platform", "darwin")
+        patch.setattr(os, "scandir", raising(number))
+        check_readable(inbox)
+
+
+def test_a_hung_folder_is_reported_and_read_only_once(inbox, monkeypatch):
+    reads, release, scandir = [], threading.Event(), os.scandir
+    monkeypatch.setattr(os, "scandir", lambda folder: (reads.append(folder), release.wait(), scandir(folder))[-1])
+    for _ in range(2):
+        with pytest.raises(FolderUnresponsive, match="did not answer"):
+            check_readable(inbox, timeout_s=0.1)
+    release.set()
+    assert reads == [inbox]
