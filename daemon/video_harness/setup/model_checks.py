@@ -1,0 +1,94 @@
+"""Whether the models that the settings call for can run. None is loaded."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+from huggingface_hub import try_to_load_from_cache
+from huggingface_hub.errors import HFValidationError
+
+from video_harness.errors import ModelError
+from video_harness.models.download import WEIGHTS_PATTERN
+from video_harness.models.identity import (
+    EMBEDDER_REPO,
+    EMBEDDER_REVISION,
+    default_caption_model,
+    on_apple_silicon,
+    slow_blas_hint,
+)
+from video_harness.models.ollama_captioner import ollama_url, require_ollama_model
+from video_harness.service.recipes import limits_for, passes_for
+from video_harness.settings import Settings
+from video_harness.setup.finding import Finding, broken_library, shortfall
+
+_NOT_CACHED = "is not downloaded yet. Its first use needs a connection to Hugging Face."
+
+
+def check_search_model() -> Finding:
+    runtime = "mlx" if on_apple_silicon() else "onnx"
+    try:
+        import_module(f"video_harness.models.{runtime}_runtime")
+    except Exception as error:  # A damaged native library can raise anything.
+        return broken_library("search model", error)
+    if not _cached_weight_bytes(EMBEDDER_REPO, "tokenizer.json", EMBEDDER_REVISION):
+        return Finding("search model", "note", f"{EMBEDDER_REPO} {_NOT_CACHED}")
+    return Finding("search model", "ok", f"{EMBEDDER_REPO} is downloaded.")
+
+
+def check_captioners(settings: Settings) -> Iterator[Finding]:
+    """A captioner that cannot run is a failure only if indexing would turn to it."""
+    ollama = _check_ollama(settings) if settings.captioner != "mlx" else None
+    if settings.captioner != "ollama":
+        ollama_serves = ollama is not None and ollama.status == "ok" and not on_apple_silicon()
+        yield _check_mlx(settings, needed="captions" in passes_for(None, settings) and not ollama_serves)
+        if hint := slow_blas_hint():
+            yield Finding("openblas", "note", hint)
+    if ollama:
+        yield ollama
+
+
+def _check_ollama(settings: Settings) -> Finding:
+    try:
+        require_ollama_model(settings.ollama_host, settings.ollama_model)
+    except ModelError as error:
+        needed = settings.captioner == "ollama"
+        return shortfall("ollama", str(error) if needed else f"Optional. {error}", needed=needed)
+    return Finding("ollama", "ok", f"{ollama_url(settings.ollama_host)} has {settings.ollama_model}.")
+
+
+def _check_mlx(settings: Settings, *, needed: bool) -> Finding:
+    name = settings.caption_model or default_caption_model()
+    try:
+        # Importing takes seconds, which are spent only if it is needed or to word its absence.
+        if needed or not find_spec("mlx_vlm"):
+            import_module("video_harness.models.mlx_captioner")
+        folder = Path(name).expanduser()
+        stored_bytes = _weight_bytes(folder) if folder.is_dir() else _cached_weight_bytes(name, "config.json")
+    except ModelError as error:
+        return shortfall("caption model", str(error), needed=needed)
+    except HFValidationError:
+        problem = f"{name} is neither a folder nor a name on Hugging Face. Correct `caption_model`."
+        return shortfall("caption model", problem, needed=needed)
+    if not stored_bytes and folder.is_dir():
+        return shortfall("caption model", f"{name} has no safetensors weights. Correct `caption_model`.", needed=needed)
+    if not stored_bytes:
+        return Finding("caption model", "note", f"{name} {_NOT_CACHED}")
+
+    loaded_bytes = stored_bytes * (1 if on_apple_silicon() else 2)  # The CPU takes them widened to 32 bits.
+    ceiling_bytes = limits_for(settings).memory_bytes
+    fit = f"{name} needs {loaded_bytes / 1e6:,.0f} MB for its weights, of the {ceiling_bytes / 1e6:,.0f} MB allowed."
+    if loaded_bytes > ceiling_bytes:
+        fix = "Raise `memory_ceiling_gb`, or set `caption_model` to a smaller one."
+        return shortfall("caption model", f"{fit} {fix}", needed=needed)
+    return Finding("caption model", "ok", fit)
+
+
+def _cached_weight_bytes(repo: str, companion_file: str, revision: str | None = None) -> int:
+    """Zero unless the cache has both the weights and that file."""
+    file = try_to_load_from_cache(repo, companion_file, revision=revision)
+    return _weight_bytes(Path(file).parent) if isinstance(file, str) else 0
+
+
+def _weight_bytes(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.glob(WEIGHTS_PATTERN) if file.exists())
