@@ -16,8 +16,8 @@ WALK = {
 }
 
 
-def caption_from(answer):
-    return caption_picture(SimpleNamespace(answer=lambda *_: answer), Image.new("RGB", (8, 8)))
+def caption_from(answer, **options):
+    return caption_picture(SimpleNamespace(answer=lambda *_: answer), Image.new("RGB", (8, 8)), **options)
 
 
 def tags_with(**fields):
@@ -38,6 +38,11 @@ def test_a_good_answer_keeps_its_tags_trimmed_and_once_each():
 def test_tags_that_the_description_does_not_bear_out_are_dropped():
     tags = tags_with(description="A red flower.")
     assert tags["people"] == tags["clothing"] == tags["objects"] == tags["action"] == []
+
+
+def test_a_trusted_model_keeps_tags_that_add_to_its_description():
+    answer = json.dumps(WALK | {"objects": ["a bench", "none"]})
+    assert caption_from(answer, trust_tags=True).tags["objects"] == ["bench"]
 
 
 def test_people_come_from_the_description_when_their_tags_are_wrong():

@@ -17,7 +17,7 @@ TAG_KINDS = ("people", "clothing", "objects", "action", "setting", "shot_size")
 
 # It gives no examples, since small models repeat them.
 _PROMPT = "Describe this image in one sentence, then tag what is visible. Answer in JSON."
-_MAX_TOKENS = 160
+_MAX_TOKENS = 224  # Ollama spends a good part of these on white space between fields.
 _MAX_DESCRIPTION_CHARACTERS = 240
 _MAX_TAG_CHARACTERS = 32
 _SHOT_SIZES = ("close-up", "medium", "wide")
@@ -56,11 +56,12 @@ class Caption(msgspec.Struct):
     """A list, often empty, for each of `TAG_KINDS`."""
 
 
-def caption_picture(captioner: Captioner, image: Image.Image) -> Caption:
+def caption_picture(captioner: Captioner, image: Image.Image, *, trust_tags: bool = False) -> Caption:
+    """`trust_tags` is for a large model, whose tags are worth most where they add to its sentence."""
     answer = captioner.answer(image, _PROMPT, _MAX_TOKENS, _SCHEMA)
     description = _tidy(_read_description(answer))
     offered = {kind: _read_tags(answer, kind) for kind in TAG_KINDS}
-    return Caption(description, _believable(offered, description))
+    return Caption(description, offered if trust_tags else _believable(offered, description))
 
 
 def _read_description(answer: str) -> str:
