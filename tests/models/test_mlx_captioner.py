@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 
-from tests.models.child import in_model_process
 from tests.models.reference import photo
 from tests.models.tiny_qwen import build_tiny_qwen
 from video_harness.errors import ModelError
@@ -19,19 +18,9 @@ def load(model, **options):
     return MlxCaptioner(str(model), **options)
 
 
-def caption_the_cat():
-    return caption_picture(load(SMALL_CAPTION_MODEL), photo("chelsea.png"))
-
-
 @pytest.fixture(scope="module")
 def tiny_qwen(tmp_path_factory):
     return build_tiny_qwen(tmp_path_factory.mktemp("qwen"))
-
-
-def test_smolvlm_sees_a_cat_and_no_people():
-    caption = in_model_process(caption_the_cat)
-    assert "cat" in caption.description.lower()
-    assert caption.tags["people"] == caption.tags["clothing"] == []
 
 
 def test_qwen_obeys_a_schema_and_prints_nothing(tiny_qwen, capfd):

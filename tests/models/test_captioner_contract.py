@@ -1,0 +1,57 @@
+"""What every captioner must do, shown with real weights."""
+
+from contextlib import closing
+
+import httpx
+import pytest
+
+from tests.harness import eventually
+from tests.models.child import in_model_process
+from tests.models.reference import photo
+from video_harness.errors import ModelError
+from video_harness.models.captioner import caption_picture
+from video_harness.models.identity import SMALL_CAPTION_MODEL
+from video_harness.models.ollama_captioner import OllamaCaptioner, ollama_has_model
+
+
+def look_at_the_cat(captioner):
+    with closing(captioner):
+        cat = photo("chelsea.png")
+        return captioner.answer(cat, "What animal is this?", 12), caption_picture(captioner, cat)
+
+
+def look_with_mlx():
+    from video_harness.models.mlx_captioner import MlxCaptioner
+
+    return look_at_the_cat(MlxCaptioner(SMALL_CAPTION_MODEL))
+
+
+@pytest.fixture(scope="module")
+def seen_by_mlx(mlx):
+    return in_model_process(look_with_mlx)
+
+
+@pytest.fixture(scope="module")
+def seen_by_ollama(real_ollama):
+    return look_at_the_cat(OllamaCaptioner(real_ollama, "llava", 240))
+
+
+@pytest.mark.parametrize("seen", ["seen_by_mlx", "seen_by_ollama"])
+def test_a_captioner_answers_in_prose_and_captions_to_the_schema(seen, request):
+    answer, caption = request.getfixturevalue(seen)
+    assert "cat" in answer.lower()
+    assert "cat" in caption.description.lower()
+    assert caption.tags["people"] == caption.tags["clothing"] == []
+    assert len(caption.tags["shot_size"]) == 1
+    assert caption.tags["setting"]
+
+
+def test_ollama_lets_go_of_the_model_after_captions(real_ollama, seen_by_ollama):
+    eventually(lambda: httpx.get(f"http://{real_ollama}/api/ps", trust_env=False).json()["models"] == [])
+
+
+def test_a_model_that_ollama_lacks_is_an_error_saying_how_to_get_it(real_ollama):
+    assert ollama_has_model(real_ollama, "llava")
+    assert not ollama_has_model(real_ollama, "absent")
+    with pytest.raises(ModelError, match="ollama pull absent"):
+        OllamaCaptioner(real_ollama, "absent", 30).answer(photo("chelsea.png"), "What is it?", 5)
