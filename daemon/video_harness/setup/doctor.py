@@ -51,13 +51,12 @@ def _check_decoder() -> Finding:
 
 def _trial_clip(folder: Path) -> Path:
     import av
-    from PIL import Image
 
     path = folder / "trial.mp4"
     with av.open(path, "w") as container:
         stream = container.add_stream("mpeg4", 25)
         for _ in range(_TRIAL_FRAMES):
-            container.mux(stream.encode(av.VideoFrame.from_image(Image.new("RGB", (64, 48)))))
+            container.mux(stream.encode(av.VideoFrame(64, 48, "yuv420p")))
         container.mux(stream.encode())
     return path
 
