@@ -11,32 +11,31 @@ import psutil
 
 from benchmarks import WORK_FOLDER
 from video_harness.home import Home
-from video_harness.protocol.jobs import FileReport, GetJob, Index
-from video_harness.protocol.table import Request
-from video_harness.service.engine import Engine
+from video_harness.protocol.client import Client
+from video_harness.protocol.discovery import find_daemon, stop_daemon
+from video_harness.protocol.jobs import FileReport, Index
+from video_harness.serial import from_plain
 
 
 class Product:
     def __init__(self, home: Home) -> None:
         self.home = home
-        self._engine = Engine(home)
-
-    def call(self, request: Request[Any]) -> Any:
-        return self._engine.perform(request)
+        self.client = Client(home)
+        self.call = self.client.call
 
     def index(self, *paths: Path, **options: Any) -> list[FileReport]:
-        job_id = self.call(Index(tuple(map(str, paths)), **{"passes": ("picture",), **options})).job_id
-        while (status := self.call(GetJob(job_id, 50))).status == "running":
-            pass
+        status = self.client.wait_for(self.call(Index(tuple(map(str, paths)), **options)).job_id)
         if status.error:
             raise SystemExit(status.error.message)
-        return status.result
+        return from_plain(status.result, list[FileReport])
 
     def processes(self) -> list[psutil.Process]:
-        return [psutil.Process(), *psutil.Process().children(recursive=True)]
+        daemon = psutil.Process(self.client.connection().pid)
+        return [daemon, *daemon.children(recursive=True)]
 
     def close(self) -> None:
-        self._engine.close()
+        if connection := find_daemon(self.home):
+            stop_daemon(self.home, connection)
 
 
 @contextmanager

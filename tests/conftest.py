@@ -21,6 +21,7 @@ def home(tmp_path_factory, monkeypatch):
         reserved.bind(("127.0.0.1", 0))
         monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{reserved.getsockname()[1]}")
         yield path
+    Harness(path).stop()
 
 
 def skip_outside_ci(reason):
@@ -49,6 +50,7 @@ def indexed_reel(tmp_path_factory):
     make_reel(path)
     harness = Harness(tmp_path_factory.mktemp("reel-home"))
     harness.json("index", path, "--passes", "picture")
+    harness.stop()
     return path, harness.home / "describe"
 
 

@@ -6,10 +6,20 @@ import subprocess
 import sys
 import time
 
+from video_harness.home import Home
+from video_harness.protocol.client import Client
+from video_harness.protocol.discovery import find_daemon, stop_daemon
+
 
 class Harness:
     def __init__(self, home):
         self.home = home
+        self.client = Client(Home(home))
+        self.call = self.client.call
+
+    def stop(self):
+        if connection := find_daemon(Home(self.home)):
+            stop_daemon(Home(self.home), connection)
 
     def start(self, *arguments, cwd=None):
         return subprocess.Popen(

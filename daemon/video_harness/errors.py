@@ -59,6 +59,38 @@ class UnknownJob(HarnessError):
     code = "unknown_job"
 
 
+class Unauthorized(HarnessError):
+    code = "unauthorized"
+
+
+class DaemonUnavailable(HarnessError):
+    code = "daemon_unavailable"
+
+
+class ResolveAbsent(HarnessError):
+    """No host is connected. Only this falls back to writing a file."""
+
+    code = "resolve_absent"
+
+
+class ResolveBusy(HarnessError):
+    """A host is there, but did not take the request in time, has no project open or was refused. Nothing changed."""
+
+    code = "resolve_busy"
+
+
+class OutcomeUnknown(ResolveBusy):
+    """A host took the request and never replied. Read back and plan again; never resend."""
+
+    code = "outcome_unknown"
+
+
+class GuardFailed(HarnessError):
+    """The project, timeline or value is no longer the one that was planned for. Nothing changed."""
+
+    code = "guard_failed"
+
+
 class Cancelled(HarnessError):
     code = "cancelled"
 

@@ -4,6 +4,11 @@ import os
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from video_harness.errors import StorageError
+
+OVERRIDING_VARIABLES = {"VIDEO_HARNESS_CAPTIONER": "captioner", "OLLAMA_HOST": "ollama_host"}
+"""Environment variables, and the settings that they override."""
+
 
 class Home(NamedTuple):
     folder: Path
@@ -32,7 +37,25 @@ class Home(NamedTuple):
     def logs(self) -> Path:
         return self.folder / "logs"
 
+    @property
+    def connection_file(self) -> Path:
+        return self.folder / "connection.json"
+
+    @property
+    def daemon_lock(self) -> Path:
+        return self.folder / "daemon.lock"
+
+    @property
+    def stopped_mark(self) -> Path:
+        """Tells a waiting client that the daemon was stopped on purpose, and is not to be started again."""
+        return self.folder / "stopped"
+
     def create(self) -> None:
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for folder in (self.sidecars, self.cache, self.logs):
-            folder.mkdir(exist_ok=True)
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for folder in (self.sidecars, self.cache, self.logs):
+                folder.mkdir(exist_ok=True)
+        except OSError as error:
+            raise StorageError(
+                f"{self.folder} cannot be used: {error.strerror}. Set VIDEO_HARNESS_HOME to a folder you can write to."
+            ) from error

@@ -1,10 +1,12 @@
 """Plain facts about a media file and its shots, shared by every layer."""
 
 from fractions import Fraction
+from pathlib import Path
 from typing import Literal, get_args
 
 from msgspec import Struct
 
+from video_harness.errors import InvalidRequest
 from video_harness.timebase import FrameRange, TimecodeClock
 
 MAX_DURATION_HOURS = 24
@@ -53,6 +55,10 @@ class MediaFacts(Struct, frozen=True, kw_only=True):
     @property
     def clock(self) -> TimecodeClock:
         return TimecodeClock.starting_at(self.start_timecode, self.media_fps)
+
+    def check_frame(self, frame: int, path: Path) -> None:
+        if frame not in self.whole:
+            raise InvalidRequest(f"{path} has no frame {frame}. Give one from 0 to {self.frames - 1}.")
 
     def seconds_at(self, frame: int) -> float:
         """For display only."""

@@ -1,10 +1,13 @@
 """What `config.yaml` may set."""
 
-from typing import Annotated
+import os
+from collections.abc import Mapping
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from video_harness.home import Home
+from video_harness.errors import SettingsError
+from video_harness.home import OVERRIDING_VARIABLES, Home
 from video_harness.media import PassName
 from video_harness.yaml_file import read_yaml
 
@@ -17,12 +20,23 @@ class Settings(Struct, frozen=True, kw_only=True):
             "Silicon or when a captioner is named."
         ),
     ] = None
+    captioner: Annotated[
+        Literal["mlx", "ollama"] | None,
+        Meta(description="Forces one captioner, as `VIDEO_HARNESS_CAPTIONER` does."),
+    ] = None
     caption_model: Annotated[
         str | None, Meta(description="Any mlx-vlm model, by hub name or folder. The default suits the machine.")
     ] = None
     caption_size_px: Annotated[
         int, Meta(ge=448, le=672, description="The long side of frames given to the captioner, 448 to 672.")
     ] = 512
+    ollama_host: Annotated[str, Meta(description="Ollama's address, unless `OLLAMA_HOST` gives one.")] = (
+        "http://localhost:11434"
+    )
+    ollama_model: Annotated[str, Meta(description="The vision model to ask for there.")] = "llava"
+    ollama_timeout_s: Annotated[float, Meta(gt=0, description="How long Ollama may take over one frame.")] = 180
+    captions_on_battery: Annotated[bool, Meta(description="Caption watched folders on battery power too.")] = False
+    keep_awake: Annotated[bool, Meta(description="Keep a Mac awake while it indexes on mains power.")] = True
     memory_ceiling_gb: Annotated[
         Annotated[float, Meta(gt=0)] | None,
         Meta(description="The most memory that one worker may use. By default a third of the machine's."),
@@ -32,5 +46,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     ] = 600
 
 
-def load_settings(home: Home) -> Settings:
-    return Settings(**read_yaml(home.settings_file).fields_of(Settings))
+def load_settings(home: Home, environment: Mapping[str, str] = os.environ) -> Settings:
+    """`environment` is a client's, and goes before this process's own. Both go before the file."""
+    fields = read_yaml(home.settings_file).fields_of(Settings)
+    for variable, name in OVERRIDING_VARIABLES.items():
+        if value := environment.get(variable, os.environ.get(variable, "")).strip():
+            fields[name] = value.lower() if name == "captioner" else value
+    if fields.get("captioner") not in (None, "mlx", "ollama"):
+        raise SettingsError(f"VIDEO_HARNESS_CAPTIONER is {fields['captioner']!r}. Set it to mlx or ollama.")
+    return Settings(**fields)

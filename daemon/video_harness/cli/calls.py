@@ -1,37 +1,19 @@
 """Makes a request and waits for it, showing progress if it takes a while."""
 
-from typing import Any, cast
-
-import click
-
 from video_harness.cli.output import warn
 from video_harness.cli.progress import progress_display
-from video_harness.errors import Cancelled, error_from
+from video_harness.errors import Cancelled
 from video_harness.home import Home
-from video_harness.protocol.jobs import CancelJob, GetJob, JobStatus, Running
+from video_harness.protocol.client import Client
+from video_harness.protocol.jobs import CancelJob, GetJob, JobStatus
 from video_harness.protocol.table import Request, Result
-from video_harness.service.engine import Engine
 
 _QUIET_WAIT_S = 1.0
 _REDRAW_S = 0.2
 
 
-def _perform(request: Request[Any]) -> object:
-    context = click.get_current_context()
-    if "engine" not in context.meta:
-        context.meta["engine"] = Engine(Home.current())
-        context.call_on_close(context.meta["engine"].close)
-    return context.meta["engine"].perform(request, _QUIET_WAIT_S)
-
-
 def call(request: Request[Result]) -> Result:
-    reply = _perform(request)
-    if isinstance(reply, Running):
-        status = follow(reply.job_id)
-        if status.error:
-            raise error_from(status.error.code, status.error.message)
-        reply = status.result
-    return cast(Result, reply)
+    return Client(Home.current()).call(request, follow)
 
 
 def follow(job_id: str) -> JobStatus:

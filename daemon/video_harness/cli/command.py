@@ -6,11 +6,12 @@ from typing import Any, get_args
 
 import click
 
+from video_harness import __version__
 from video_harness.media import PASS_ORDER, PassName, SampleMode
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(package_name="video-harness")
+@click.version_option(__version__)
 @click.option("--json", "as_json", is_flag=True, hidden=True)
 @click.pass_context
 def program(context: click.Context, as_json: bool) -> None:

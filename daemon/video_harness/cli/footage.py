@@ -6,9 +6,10 @@ from typing import Literal
 import click
 
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, PATH, command
+from video_harness.cli.command import MEDIA, PATH, TEXT, command
 from video_harness.cli.output import print_table, say, show
 from video_harness.errors import InvalidRequest, StorageError
+from video_harness.protocol.asking import DEFAULT_PROMPT, Ask
 from video_harness.protocol.footage import GetFrame, ListShots, Probe
 from video_harness.serial import to_plain
 from video_harness.timebase import TimecodeClock
@@ -63,3 +64,13 @@ def frame(media: str, frame: int, output: str) -> None:
     except OSError as error:
         raise StorageError(f"{file} cannot be written: {error.strerror}. Choose another place.") from error
     show({"file": output, "frame": frame}, lambda: say(f"Saved frame {frame} as {output}."))
+
+
+@command("ask")
+@click.argument("media", type=MEDIA)
+@click.argument("frame", type=int)
+@click.argument("prompt", type=TEXT, default=DEFAULT_PROMPT)
+def ask(media: str, frame: int, prompt: str) -> None:
+    """Ask the vision-language model about one frame."""
+    described = call(Ask(media, frame, prompt))
+    show(described, lambda: say(described.result.description))

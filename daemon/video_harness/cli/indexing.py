@@ -11,13 +11,13 @@ from video_harness.errors import error_from
 from video_harness.media import PassName, SampleMode
 from video_harness.protocol.footage import Forget
 from video_harness.protocol.jobs import FileReport, Index
-from video_harness.serial import from_plain, to_plain
+from video_harness.serial import from_plain
 
 
 def index_and_wait(request: Index) -> list[FileReport]:
     """Reports each bad file on standard error."""
     status = follow(call(request).job_id)
-    reports = from_plain(to_plain(status.result), list[FileReport])
+    reports = from_plain(status.result or [], list[FileReport])
     problems = dict.fromkeys(report.error for report in reports if report.error)
     if status.error and not problems:
         raise error_from(status.error.code, status.error.message)

@@ -7,6 +7,7 @@ from video_harness.index.clip import unpack_vectors
 from video_harness.index.records import CaptionRecord, Sample
 from video_harness.media import Moment, SampleMode
 from video_harness.models.captioner import caption_picture
+from video_harness.models.identity import LARGE_CAPTION_MODEL
 from video_harness.passes.steps import Step, Work
 
 # Two frames whose embeddings are this close would get the same caption.
@@ -21,8 +22,8 @@ def captions_pass(work: Work) -> Iterator[Step]:
     for place, moment in enumerate(moments):
         if moment.span.source_in < int(work.run.resume or 0):
             continue
-        image = work.decoder.picture_at(moment.source_frame).displayed(spec.size_px)
-        caption = caption_picture(work.toolkit.captioner(spec), image)
+        image = work.decoder.picture_at(moment.source_frame).displayed(work.task.caption_size_px)
+        caption = caption_picture(work.toolkit.captioner(spec), image, trust_tags=spec.name == LARGE_CAPTION_MODEL)
         record = CaptionRecord(
             run=work.run.number,
             source_in=moment.span.source_in,

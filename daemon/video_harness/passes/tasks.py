@@ -15,10 +15,22 @@ Outcome = TypeVar("Outcome")
 ALGORITHMS = {"shots": 1, "picture": 1, "captions": 1}
 
 
-class CaptionerSpec(Struct, frozen=True, kw_only=True):
-    model: str
-    size_px: int
+class MlxSpec(Struct, frozen=True):
+    name: str
     memory_limit_bytes: int
+
+
+class OllamaSpec(Struct, frozen=True):
+    host: str
+    model: str
+    timeout_s: float
+
+    @property
+    def name(self) -> str:
+        return f"ollama:{self.model}"
+
+
+CaptionerSpec = MlxSpec | OllamaSpec
 
 
 class Task(Struct, Generic[Outcome], frozen=True):
@@ -35,6 +47,15 @@ class Analyse(Task[bool], frozen=True, kw_only=True):
     recipe: Recipe
     afresh: bool = False
     captioner: CaptionerSpec | None = None
+    caption_size_px: int = 512
+
+
+class AnswerQuestion(Task[str], frozen=True):
+    path: Path
+    frame: int
+    prompt: str
+    captioner: CaptionerSpec
+    size_px: int
 
 
 class ReadFacts(Task[MediaFacts], frozen=True):
@@ -56,3 +77,9 @@ class Progress(Struct, frozen=True):
     fraction: float
     download: str | None = None
     """The model being fetched, when `fraction` is of that and not of the task."""
+
+
+class Footprint(Struct, frozen=True):
+    models: tuple[str, ...] = ()
+    mlx_bytes: int = 0
+    """Metal's buffers do not all show in a process's RSS."""

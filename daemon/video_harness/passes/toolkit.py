@@ -1,5 +1,6 @@
 """The models and decoder that a worker keeps between tasks. Each is imported and loaded on first use."""
 
+import sys
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -7,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from video_harness.index.footage import decodable_path
 from video_harness.index.identity import stamp_of, unreadable
-from video_harness.passes.tasks import CaptionerSpec, Progress
+from video_harness.models.identity import EMBEDDER_REPO
+from video_harness.passes.tasks import CaptionerSpec, Footprint, OllamaSpec, Progress
 
 if TYPE_CHECKING:
     from video_harness.models.captioner import Captioner
@@ -39,12 +41,17 @@ class Toolkit:
         return TextEncoder(self._report_download)
 
     def captioner(self, spec: CaptionerSpec) -> "Captioner":
-        from video_harness.models.mlx_captioner import MlxCaptioner
-
         if self._captioner is None or self._captioner[0] != spec:
             self._close_captioner()
-            self._captioner = spec, MlxCaptioner(spec.model, self._report_download, spec.memory_limit_bytes)
+            self._captioner = spec, self._load_captioner(spec)
         return self._captioner[1]
+
+    def footprint(self) -> Footprint:
+        """Safe to call from another thread while a task runs."""
+        models = [EMBEDDER_REPO] if vars(self).keys() & {"image_encoder", "text_encoder"} else []
+        models += [captioner[0].name] if (captioner := self._captioner) else []
+        active_memory = getattr(sys.modules.get("mlx.core"), "get_active_memory", int)
+        return Footprint(tuple(models), active_memory())
 
     def decoder(self, path: Path) -> "Decoder":
         """The last one stays open, since frames are usually asked for one after another."""
@@ -69,6 +76,15 @@ class Toolkit:
     def close(self) -> None:
         self.close_decoder()
         self._close_captioner()
+
+    def _load_captioner(self, spec: CaptionerSpec) -> "Captioner":
+        if isinstance(spec, OllamaSpec):
+            from video_harness.models.ollama_captioner import OllamaCaptioner
+
+            return OllamaCaptioner(spec.host, spec.model, spec.timeout_s)
+        from video_harness.models.mlx_captioner import MlxCaptioner
+
+        return MlxCaptioner(spec.name, self._report_download, spec.memory_limit_bytes)
 
     def _close_captioner(self) -> None:
         if self._captioner:

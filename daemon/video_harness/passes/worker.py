@@ -11,10 +11,12 @@ from typing import Any
 
 from video_harness.errors import HarnessError
 from video_harness.passes import tasks
+from video_harness.passes.questions import answer_question
 from video_harness.passes.toolkit import Toolkit
 
 log = logging.getLogger(__name__)
 _CLOSE_FILES_AFTER_S = 5
+_FOOTPRINT_EVERY_S = 0.5
 
 
 def perform(task: tasks.Task[Any], toolkit: Toolkit) -> object:
@@ -23,6 +25,8 @@ def perform(task: tasks.Task[Any], toolkit: Toolkit) -> object:
             from video_harness.passes.analysis import analyse
 
             return analyse(task, toolkit)
+        case tasks.AnswerQuestion():
+            return answer_question(task, toolkit)
         case tasks.ReadFacts():
             return toolkit.decoder(task.path).facts
         case tasks.RenderFrame():
@@ -46,14 +50,28 @@ class _Worker:
     def serve(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
         while (task := self._next_task()) is not None:
-            try:
-                self._send(("outcome", perform(task, self._toolkit)))
-            except HarnessError as error:
-                self._send(error)
-            except Exception as error:
-                log.exception("%s failed", task)
-                self._send(HarnessError(f"{type(error).__name__}: {error}. This is a bug; the worker's log has more."))
+            done = threading.Event()
+            reporter = threading.Thread(target=self._report_footprint, args=[done], daemon=True)
+            reporter.start()
+            reply = self._attempt(task)
+            done.set()
+            reporter.join()
+            self._send(reply)
         self._toolkit.close()
+
+    def _attempt(self, task: tasks.Task[Any]) -> object:
+        try:
+            return "outcome", perform(task, self._toolkit)
+        except HarnessError as error:
+            return error
+        except Exception as error:
+            log.exception("%s failed", task)
+            return HarnessError(f"{type(error).__name__}: {error}. This is a bug; the worker's log has more.")
+
+    def _report_footprint(self, done: threading.Event) -> None:
+        while not done.wait(_FOOTPRINT_EVERY_S):
+            self._send(self._toolkit.footprint())
+        self._send(self._toolkit.footprint())
 
     def _next_task(self) -> tasks.Task[Any] | None:
         try:

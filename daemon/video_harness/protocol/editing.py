@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from video_harness.protocol.searching import QueryText, Scope, check_query
+from video_harness.protocol.searching import QueryText, Scope, check_text
 from video_harness.protocol.table import Request, operation
 
 
@@ -35,4 +35,4 @@ class Cut(Request[CutResult], frozen=True):
 
     def __post_init__(self) -> None:
         for query in self.queries:
-            check_query(query)
+            check_text("query", query)

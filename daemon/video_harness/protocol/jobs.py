@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from video_harness.media import PassName, SampleMode
+from video_harness.protocol.footage import MediaName
 from video_harness.protocol.table import Request, operation
 
 JobState = Literal["running", "done", "failed", "cancelled"]
@@ -66,6 +67,17 @@ class Index(Request[Started], frozen=True):
     force: Annotated[bool, Meta(description="Analyse again even what is unchanged.")] = False
 
 
+@operation("clip_describe_start")
+class DescribeClip(Request[Started], frozen=True):
+    """Start indexing a clip so that it can be searched, and return at once. Follow the job with
+    clip_describe_status. `scene` samples wherever the picture changes; `dense` samples every second and is much
+    slower. A clip that is already indexed is not analysed again."""
+
+    media_id: MediaName
+    sample_mode: SampleMode = "scene"
+    passes: tuple[PassName, ...] | None = None
+
+
 @operation("clip_describe_status", read_only=True)
 class GetJob(Request[JobStatus], frozen=True):
     """Report on a job. `status` is running (`stage` says whether queued or paused), done, failed or cancelled.
@@ -80,3 +92,22 @@ class CancelJob(Request[JobStatus], frozen=True):
     """Cancel a job. What it has indexed is kept, and starting it again goes on from there."""
 
     job_id: str
+
+
+@operation("job_pause")
+class PauseJob(Request[JobStatus], frozen=True):
+    """Pause an indexing job until it is resumed, also across a restart."""
+
+    job_id: str
+
+
+@operation("job_resume")
+class ResumeJob(Request[JobStatus], frozen=True):
+    """Resume a paused job."""
+
+    job_id: str
+
+
+@operation("job_list", read_only=True)
+class ListJobs(Request[list[JobStatus]], frozen=True):
+    """List running and recent jobs, oldest first, without their results."""

@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from video_harness.errors import InvalidRequest, LimitExceeded
+from video_harness.protocol.footage import MediaName
 from video_harness.protocol.table import Request, operation
 from video_harness.timebase import FrameRange
 
@@ -20,11 +21,11 @@ Scope = Annotated[
 ]
 
 
-def check_query(query: str) -> None:
-    if len(query) > MAX_QUERY_CHARACTERS:
-        raise LimitExceeded(f"The query has {len(query):,} characters, and the limit is {MAX_QUERY_CHARACTERS:,}.")
-    if not query.strip():
-        raise InvalidRequest('The query is empty. Say what to look for, such as "someone in a red shirt".')
+def check_text(name: str, text: str) -> None:
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise LimitExceeded(f"The {name} has {len(text):,} characters, and the limit is {MAX_QUERY_CHARACTERS:,}.")
+    if not text.strip():
+        raise InvalidRequest(f"The {name} is empty. Say in a few words what you are looking for.")
 
 
 def check_top_k(top_k: int) -> None:
@@ -77,5 +78,21 @@ class Search(Request[Found], frozen=True):
     nearest: Nearest = False
 
     def __post_init__(self) -> None:
-        check_query(self.query)
+        check_text("query", self.query)
+        check_top_k(self.top_k)
+
+
+@operation("clip_search_visual", slow=True, read_only=True)
+class SearchClip(Request[list[Hit]], frozen=True):
+    """Search one indexed clip, best hit first. A hit is a range of source frames at the clip's own rate, with
+    `source_out` exclusive, and `frame` is its best one. An empty list means no confident match. Index the clip first
+    with clip_describe_start; place hits with timeline_place."""
+
+    media_id: MediaName
+    query: QueryText
+    top_k: TopK = 5
+    nearest: Nearest = False
+
+    def __post_init__(self) -> None:
+        check_text("query", self.query)
         check_top_k(self.top_k)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeVar, get_type_hints
 
 from video_harness.index.catalog import Catalog
@@ -11,8 +12,9 @@ from video_harness.service.errands import Errand
 from video_harness.service.recipes import limits_for
 from video_harness.service.resources import Resources
 from video_harness.service.scheduler import Scheduler
+from video_harness.service.watcher import Watcher
 from video_harness.service.workers import Worker
-from video_harness.settings import Settings
+from video_harness.settings import Settings, load_settings
 
 Outcome = TypeVar("Outcome")
 
@@ -21,12 +23,13 @@ Outcome = TypeVar("Outcome")
 class Call:
     resources: Resources
     scheduler: Scheduler
-    load_settings: Callable[[], Settings]
+    watcher: Watcher
+    environment: dict[str, str]
     errand: Errand
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
-        return self.load_settings()
+        return load_settings(self.resources.home, self.environment)
 
     @property
     def catalog(self) -> Catalog:

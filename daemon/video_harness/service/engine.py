@@ -11,19 +11,20 @@ from video_harness.service.call import HANDLERS, Call
 from video_harness.service.errands import Errand
 from video_harness.service.resources import Resources
 from video_harness.service.scheduler import Scheduler
-from video_harness.settings import load_settings
+from video_harness.service.watcher import Watcher
 
 
 class Engine:
     def __init__(self, home: Home) -> None:
         self.resources = Resources(home)
         self.scheduler = Scheduler(self.resources)
+        self.watcher = Watcher(self.resources, self.scheduler)
 
-    def perform(self, request: Request[Any], wait_s: float | None = None) -> object:
+    def perform(self, request: Request[Any], wait_s: float, environment: dict[str, str]) -> object:
         """The request's result, or `Running` if it is a slow one that has not ended after `wait_s`."""
         operation, handle = operation_of(request), HANDLERS[type(request)]
         errand = Errand(operation.name)
-        call = Call(self.resources, self.scheduler, lambda: load_settings(self.resources.home), errand)
+        call = Call(self.resources, self.scheduler, self.watcher, environment, errand)
         if not operation.slow:
             return handle(call, request)
         errand.start(lambda: handle(call, request))
@@ -35,5 +36,6 @@ class Engine:
         return errand.result
 
     def close(self) -> None:
+        self.watcher.close()
         self.scheduler.close()
         self.resources.close()

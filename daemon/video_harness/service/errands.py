@@ -1,11 +1,12 @@
 """A slow operation running on its own thread, so that its caller can stop waiting and follow it as a job."""
 
 import logging
+import sqlite3
 import threading
 import time
 from collections.abc import Callable
 
-from video_harness.errors import Cancelled, HarnessError
+from video_harness.errors import Cancelled, HarnessError, StorageError
 from video_harness.passes.tasks import Progress
 from video_harness.protocol.jobs import Failure, JobStatus
 from video_harness.service.jobs import Job
@@ -16,6 +17,9 @@ log = logging.getLogger(__name__)
 def failure_of(error: Exception) -> Failure:
     if isinstance(error, HarnessError):
         return Failure(error.code, str(error))
+    if isinstance(error, sqlite3.Error):
+        remedy = "Free some space in the home folder, or run `video-harness doctor`."
+        return Failure(StorageError.code, f"The library cannot be used: {error}. {remedy}")
     log.error("Unexpected failure", exc_info=error)
     return Failure("failed", f"{type(error).__name__}: {error}. This is a bug; the log in the home folder has more.")
 

@@ -15,6 +15,8 @@ from video_harness.service.jobs import Job
 from video_harness.service.pace import Pace
 from video_harness.settings import Settings
 
+SURVEYING = "looking for footage"
+
 
 class Order(Struct, frozen=True, kw_only=True):
     """What was asked for. Two equal orders are one job."""
@@ -23,7 +25,9 @@ class Order(Struct, frozen=True, kw_only=True):
     passes: tuple[PassName, ...]
     mode: SampleMode
     force: bool = False
-    settings: Settings
+    requested: bool = True
+    """By a person or an agent, as against a watched folder."""
+    environment: dict[str, str] = {}
 
 
 @dataclass
@@ -55,14 +59,27 @@ class IndexJob(Job):
         super().__init__(f"index {names}{', …' * (len(order.paths) > 3)}", job_id)
         self.order = order
         self.asked_at = time.time()
+        self.settings = Settings()
+        self.paused = False
+        self.absent_drive: str | None = None
+        self.waiting_for: str | None = None
         self.files: list[FileWork] = []
         self.surveyed = False
-        self.activity = "looking for footage"
+        self.activity = SURVEYING
         self.download: Stage | None = None
         self.warnings: list[str] = []
         self.failure: Failure | None = None
-        self._catalog, self._pace = catalog, pace
+        self._catalog, self.pace = catalog, pace
         self._furthest = 0.0
+
+    @property
+    def hold(self) -> str | None:
+        """Why it cannot go on just now."""
+        if self.paused:
+            return "paused"
+        if self.absent_drive:
+            return f"paused until {self.absent_drive} is connected"
+        return f"paused, waiting for {self.waiting_for}" if self.waiting_for else None
 
     def next_file(self) -> FileWork | None:
         """The first file that waits for the earliest pass."""
@@ -71,12 +88,13 @@ class IndexJob(Job):
                 return file
         return None
 
-    def end_if_complete(self) -> None:
+    def end_if_complete(self) -> bool:
         if self.surveyed and self.next_file() is None:
             if errors := [file.error for file in self.files if file.error]:
                 more = f" ({len(errors) - 1} more failed too.)" * (len(errors) > 1)
                 self.failure = Failure("failed", errors[0] + more)
             self.end("failed" if self.failure else "done")
+        return self.state != "running"
 
     def status(self) -> JobStatus:
         state, files = self.state, list(self.files)
@@ -85,7 +103,7 @@ class IndexJob(Job):
         if self.surveyed and sum(costs_s):
             # Estimates are revised as clips are measured, and a bar should never run backwards.
             self._furthest = max(self._furthest, min(0.99, 1 - left_s / sum(costs_s)))
-        stage = Stage(self.activity if state == "running" else state)
+        stage = Stage((self.hold or self.activity) if state == "running" else state)
         if state == "running" and self.download:
             stage = self.download
         summaries = [self._catalog.summary(file.media_id) for file in files if file.media_id and not file.twin_of]
@@ -107,7 +125,7 @@ class IndexJob(Job):
         total_s = left_s = 0.0
         for file in files:
             if name in file.needed and file.media_id:
-                cost_s = self._pace.estimate_s(name, self._catalog.summary(file.media_id), file.size_bytes)
+                cost_s = self.pace.estimate_s(name, self._catalog.summary(file.media_id), file.size_bytes)
                 total_s += cost_s
                 left_s += cost_s * (1 - file.fraction_of(name))
         progress = round(1 - left_s / total_s, 4) if total_s else float(self.surveyed)

@@ -27,6 +27,18 @@ class Job(ABC):
             self.ended.set()
 
 
+class EndedJob(Job):
+    """One that ended before the daemon last started."""
+
+    def __init__(self, ending: JobStatus) -> None:
+        super().__init__(ending.title, ending.job_id)
+        self._ending = ending
+        self.end(ending.status)
+
+    def status(self) -> JobStatus:
+        return self._ending
+
+
 class JobTable:
     def __init__(self) -> None:
         self._jobs: dict[str, Job] = {}

@@ -6,7 +6,8 @@ from video_harness.index.clip import Summary
 from video_harness.index.records import Recipe
 from video_harness.media import PASS_ORDER, PassName, SampleMode
 from video_harness.models.identity import EMBEDDER, default_caption_model, on_apple_silicon
-from video_harness.passes.tasks import ALGORITHMS, CaptionerSpec
+from video_harness.models.ollama_captioner import ollama_has_model
+from video_harness.passes.tasks import ALGORITHMS, CaptionerSpec, MlxSpec, OllamaSpec
 from video_harness.service.workers import Limits
 from video_harness.settings import Settings
 
@@ -18,29 +19,51 @@ def limits_for(settings: Settings) -> Limits:
 
 def passes_for(asked: tuple[PassName, ...] | None, settings: Settings) -> tuple[PassName, ...]:
     """In running order. Every other pass builds on `picture`."""
-    captions = on_apple_silicon() or settings.caption_model is not None
+    captions = on_apple_silicon() or settings.captioner or settings.caption_model
     wanted = asked or settings.passes or (("captions",) if captions else ())
     return tuple(name for name in PASS_ORDER if name == "picture" or name in wanted)
 
 
-def captioner_for(settings: Settings) -> CaptionerSpec:
-    return CaptionerSpec(
-        model=settings.caption_model or default_caption_model(),
-        size_px=settings.caption_size_px,
-        memory_limit_bytes=limits_for(settings).memory_bytes,
-    )
+def _captioners(settings: Settings) -> list[CaptionerSpec]:
+    """Those that the settings allow: MLX, then Ollama."""
+    mlx = MlxSpec(settings.caption_model or default_caption_model(), limits_for(settings).memory_bytes)
+    ollama = OllamaSpec(settings.ollama_host, settings.ollama_model, settings.ollama_timeout_s)
+    return [mlx] if settings.captioner == "mlx" else [ollama] if settings.captioner == "ollama" else [mlx, ollama]
 
 
-def recipe_for(pass_name: str, mode: SampleMode, settings: Settings) -> Recipe:
-    model = {"shots": "", "picture": EMBEDDER, "captions": captioner_for(settings).model}[pass_name]
+def _choose(settings: Settings, prefer_mlx: bool) -> CaptionerSpec:
+    first, *others = _captioners(settings)
+    for other in [] if prefer_mlx else others:
+        if isinstance(other, OllamaSpec) and ollama_has_model(other.host, other.model):
+            return other
+    return first
+
+
+def captioner_for_pass(settings: Settings) -> CaptionerSpec:
+    return _choose(settings, prefer_mlx=on_apple_silicon())
+
+
+def captioner_for_question(settings: Settings, loaded_models: tuple[str, ...]) -> CaptionerSpec:
+    return _choose(settings, prefer_mlx=_captioners(settings)[0].name in loaded_models)
+
+
+def _models_for(pass_name: str, settings: Settings) -> list[str]:
+    if pass_name == "captions":
+        return [spec.name for spec in _captioners(settings)]
+    return [EMBEDDER if pass_name == "picture" else ""]
+
+
+def recipe_for(pass_name: str, mode: SampleMode, settings: Settings, model: str | None = None) -> Recipe:
+    model = model or _models_for(pass_name, settings)[0]
     return Recipe(pass_name=pass_name, model=model, mode=mode, algorithm=ALGORITHMS[pass_name])
 
 
-def is_done(summary: Summary | None, wanted: Recipe) -> bool:
-    """A dense run serves for a scene one, having found all that it would."""
-    done = summary.finished.get(wanted.pass_name) if summary else None
+def is_done(summary: Summary | None, pass_name: str, mode: SampleMode, settings: Settings) -> bool:
+    """A dense run serves for a scene one, and captions are not redone just because Ollama has come or gone."""
+    done = summary.finished.get(pass_name) if summary else None
     return (
         done is not None
-        and (done.model, done.algorithm) == (wanted.model, wanted.algorithm)
-        and done.mode in (wanted.mode, "dense")
+        and done.algorithm == ALGORITHMS[pass_name]
+        and done.model in _models_for(pass_name, settings)
+        and done.mode in (mode, "dense")
     )

@@ -1,6 +1,5 @@
 """The stores and workers of one home."""
 
-from video_harness.errors import StorageError
 from video_harness.home import Home
 from video_harness.index.catalog import Catalog
 from video_harness.index.library import Library
@@ -13,12 +12,7 @@ _BACKGROUND_NICENESS = 10
 
 class Resources:
     def __init__(self, home: Home) -> None:
-        try:
-            home.create()
-        except OSError as error:
-            raise StorageError(
-                f"{home.folder} cannot be used: {error.strerror}. Set VIDEO_HARNESS_HOME to a folder you can write to."
-            ) from error
+        home.create()
         self.home = home
         self.library = Library(home.library_file)
         self.catalog = Catalog(home.cache, home.sidecars)

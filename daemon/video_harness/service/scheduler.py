@@ -1,175 +1,201 @@
-"""Decides which file's pass runs next, and runs it in a worker."""
+"""Keeps the indexing jobs, and decides whose turn it is."""
 
 import logging
+import sqlite3
 import threading
 import time
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
-from video_harness.errors import ModelError
-from video_harness.index.identity import stamp_of, unreadable
-from video_harness.media import PASS_ORDER, PassName
-from video_harness.models.identity import slow_blas_hint
-from video_harness.passes.tasks import Analyse, Progress
-from video_harness.service.errands import Stage, failure_of
-from video_harness.service.index_job import FileWork, IndexJob, Order
+from video_harness.errors import HarnessError, InvalidRequest, SettingsError
+from video_harness.index.stored_jobs import StoredJob
+from video_harness.protocol.jobs import JobStatus
+from video_harness.serial import from_json, to_json
+from video_harness.service.errands import failure_of
+from video_harness.service.index_job import SURVEYING, IndexJob, Order
+from video_harness.service.jobs import EndedJob, Job
+from video_harness.service.machine import Machine
 from video_harness.service.pace import Pace
-from video_harness.service.recipes import captioner_for, is_done, limits_for, recipe_for
 from video_harness.service.resources import Resources
 from video_harness.service.survey import Survey
+from video_harness.service.turn import Turn
+from video_harness.settings import load_settings
 
 log = logging.getLogger(__name__)
-# Reading a growing sidecar into the catalog may take at most this share of the time.
-_REFRESH_SHARE = 0.02
-
-
-class _Turn(NamedTuple):
-    job: IndexJob
-    file: FileWork
-    pass_name: PassName
-
-    @property
-    def rank(self) -> tuple[int, float]:
-        """Every file's picture pass goes before anyone's captions, and then the latest request goes first."""
-        return PASS_ORDER.index(self.pass_name), -self.job.asked_at
+_RECHECK_HOLDS_S = 2
 
 
 class Scheduler:
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
-        self._pace = Pace()
+        self._pace, self._machine = Pace(), Machine()
         self._changed = threading.Condition()
+        self._questions = 0
         self._closing = False
+        for stored in resources.library.jobs.all():
+            self._restore(stored)
         self._thread = threading.Thread(target=self._work, name="scheduler", daemon=True)
         self._thread.start()
 
     def submit(self, order: Order) -> IndexJob:
+        """Asking again for work in hand gives the same job, resumed and moved to the front."""
+        settings = load_settings(self._resources.home, order.environment)
         with self._changed:
             job = next((job for job in self._running_jobs() if job.order == order), None)
             if job is None:
                 job = IndexJob(order, self._resources.catalog, self._pace)
-                self._resources.jobs.add(job)
-                threading.Thread(target=self._survey, args=[job], name="survey", daemon=True).start()
-            job.asked_at = time.time()
-            self._changed.notify()
+                job.settings = settings
+                self._admit(job)
+            elif job.surveyed:
+                # Files may have landed since it looked.
+                job.surveyed = False
+                self._admit(job)
+            job.settings, job.asked_at, job.paused = settings, time.time(), job.paused and not order.requested
+            self._save(job)
             return job
+
+    def set_paused(self, job: Job, paused: bool) -> None:
+        if not isinstance(job, IndexJob) or job.state != "running":
+            raise InvalidRequest(f"Job {job.job_id} is not indexing, so it cannot be paused or resumed.")
+        if not paused:
+            job.settings = load_settings(self._resources.home, job.order.environment)
+        job.paused = paused
+        self._save(job)
+
+    def cancel(self, job: Job) -> None:
+        job.end("cancelled")
+        if isinstance(job, IndexJob):
+            self._save(job)
+
+    @contextmanager
+    def question_first(self) -> Iterator[None]:
+        """Captioning gives way after its current frame."""
+        with self._changed:
+            self._questions += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._questions -= 1
+                self._changed.notify()
 
     def close(self) -> None:
         with self._changed:
             self._closing = True
             self._changed.notify()
         self._resources.close_workers()
-        self._thread.join(10)
+        self._thread.join(3)
 
-    def _running_jobs(self) -> list[IndexJob]:
-        return [job for job in self._resources.jobs.all() if isinstance(job, IndexJob) and job.state == "running"]
-
-    def _survey(self, job: IndexJob) -> None:
+    def _restore(self, stored: StoredJob) -> None:
+        if stored.ending:
+            self._resources.jobs.add(EndedJob(from_json(stored.ending, JobStatus)))
+            return
+        job = IndexJob(from_json(stored.request, Order), self._resources.catalog, self._pace, stored.job_id)
+        job.asked_at, job.paused = stored.asked_at, bool(stored.paused)
         try:
-            Survey(job, self._resources.library.locations, self._resources.catalog).run()
+            job.settings = load_settings(self._resources.home, job.order.environment)
+        except SettingsError as error:
+            job.paused = True
+            job.warnings.append(str(error))
+        self._admit(job, restored=True)
+
+    def _admit(self, job: IndexJob, restored: bool = False) -> None:
+        self._resources.jobs.add(job)
+        threading.Thread(target=self._survey, args=[job, restored], name="survey", daemon=True).start()
+
+    def _survey(self, job: IndexJob, restored: bool) -> None:
+        survey = Survey(job, self._resources.library.locations, self._resources.catalog)
+        try:
+            while restored and (drive := survey.absent_drive()) and job.state == "running":
+                job.absent_drive = drive
+                time.sleep(_RECHECK_HOLDS_S)
+            job.absent_drive = None
+            survey.run()
         except Exception as error:
             job.failure = failure_of(error)
             job.end("failed")
         with self._changed:
-            job.surveyed, job.activity = True, "queued"
+            job.surveyed = True
+            if job.activity == SURVEYING:
+                job.activity = "queued"
             job.end_if_complete()
-            self._changed.notify()
+            self._save(job)
 
-    def _best_turn(self) -> _Turn | None:
-        waiting = [(job, job.next_file()) for job in self._running_jobs() if job.surveyed]
-        turns = [_Turn(job, file, file.pending[0]) for job, file in waiting if file]
+    def _save(self, job: IndexJob) -> None:
+        """Watched folders catch up by themselves, so their jobs are not kept."""
+        with self._changed:
+            self._changed.notify()
+            if job.order.requested and not self._closing:
+                ending = None if job.state == "running" else to_json(job.status())
+                try:
+                    stored = StoredJob(job.job_id, to_json(job.order), job.asked_at, job.paused, ending)
+                    self._resources.library.jobs.save(stored)
+                except sqlite3.Error as error:
+                    log.warning("Job %s will not survive a restart: %s", job.job_id, error)
+
+    def _running_jobs(self) -> list[IndexJob]:
+        return [job for job in self._resources.jobs.all() if isinstance(job, IndexJob) and job.state == "running"]
+
+    def _best_turn(self) -> Turn | None:
+        turns = []
+        for job in self._running_jobs():
+            if job.surveyed and (file := job.next_file()):
+                turn = Turn(job, file, self._resources)
+                job.waiting_for = self._awaited_by(turn)
+                if not job.hold:
+                    turns.append(turn)
         return min(turns, key=lambda turn: turn.rank, default=None)
+
+    def _awaited_by(self, turn: Turn) -> str | None:
+        if turn.worker is not self._resources.model_worker:
+            return None
+        if self._questions:
+            return "a question to be answered"
+        if not (turn.job.order.requested or turn.job.settings.captions_on_battery) and self._machine.on_battery():
+            return "mains power"
+        return "free memory" if self._machine.short_of_memory() else None
 
     def _work(self) -> None:
         while turn := self._wait_for_turn():
-            try:
-                self._take(turn)
-            except Exception as error:
-                if self._closing:
-                    return
-                self._fail(turn, error)
-            turn.job.activity, turn.job.download = "queued", None
-            self._release_idle_workers()
-            turn.job.end_if_complete()
+            self._take(turn)
+            upcoming = self._best_turn()
+            # The index worker may linger for the next file to land. The model worker holds too much for that.
+            outlived = upcoming.worker is not turn.worker if upcoming else turn.worker is self._resources.model_worker
+            if outlived and not self._questions:
+                turn.worker.release()
+            with self._changed:
+                if not self._closing and turn.job.end_if_complete():
+                    self._save(turn.job)
 
-    def _wait_for_turn(self) -> _Turn | None:
-        with self._changed:
-            while not self._closing:
+    def _take(self, turn: Turn) -> None:
+        def should_yield() -> bool:
+            self._machine.keep_awake(turn.job.settings.keep_awake)
+            best = self._best_turn()
+            return best is None or best.job is not turn.job
+
+        try:
+            turn.take(should_yield)
+        except Exception as error:
+            if not self._closing:
+                try:
+                    turn.fail(error)
+                except sqlite3.Error as storage_error:
+                    turn.file.fail(failure_of(storage_error).message)
+
+    def _wait_for_turn(self) -> Turn | None:
+        while True:
+            self._notice_returned_drives()
+            with self._changed:
+                if self._closing:
+                    return None
                 if turn := self._best_turn():
                     return turn
-                self._changed.wait()
-        return None
+                self._machine.keep_awake(False)
+                self._changed.wait(_RECHECK_HOLDS_S if any(not job.paused for job in self._running_jobs()) else None)
 
-    def _release_idle_workers(self) -> None:
-        upcoming = self._best_turn()
-        if upcoming is None or upcoming.pass_name != "captions":
-            self._resources.model_worker.release()
-        else:
-            self._resources.index_worker.release()
-
-    def _take(self, turn: _Turn) -> None:
-        job, file, pass_name = turn
-        order, resources = job.order, self._resources
-        file.media_id = media_id = resources.library.locations.identify(file.path)
-        recipe = recipe_for(pass_name, order.mode, order.settings)
-        if order.force or not is_done(resources.catalog.summary(media_id), recipe):
-            job.activity = f"{pass_name}: {file.path.name}"
-            if pass_name == "captions" and (hint := slow_blas_hint()) and hint not in job.warnings:
-                job.warnings.append(hint)
-            task = Analyse(
-                path=file.path,
-                media_id=media_id,
-                stamp=stamp_of(file.path),
-                sidecar_folder=resources.home.sidecars,
-                recipe=recipe,
-                afresh=order.force and file.fraction == 0,
-                captioner=captioner_for(order.settings),
-            )
-            if not self._run(turn, task):
-                return
-        file.pending, file.fraction = file.pending[1:], 0.0
-
-    def _run(self, turn: _Turn, task: Analyse) -> bool:
-        job, file, pass_name = turn
-        catalog = self._resources.catalog
-        measured_at, measured_fraction, refresh_at = time.monotonic(), file.fraction, 0.0
-
-        def follow(progress: Progress) -> None:
-            nonlocal measured_at, measured_fraction, refresh_at
-            now = time.monotonic()
-            if progress.download:
-                name = f"downloading {progress.download}"
-                job.download, measured_at = (job.download or Stage(name)).after(name, progress.fraction), now
-                return
-            job.download, file.fraction = None, max(file.fraction, progress.fraction)
-            if now >= refresh_at:
-                catalog.refresh(task.media_id)
-                refresh_at = now + (time.monotonic() - now) / _REFRESH_SHARE
-            if (summary := catalog.summary(task.media_id)) and file.fraction > measured_fraction:
-                self._pace.learn(
-                    pass_name, summary, file.size_bytes, file.fraction - measured_fraction, now - measured_at
-                )
-                measured_at, measured_fraction = now, file.fraction
-
-        def should_yield() -> bool:
-            best = self._best_turn()
-            return best is None or best.job is not job
-
-        worker = self._resources.model_worker if pass_name == "captions" else self._resources.index_worker
-        try:
-            return worker.run(task, limits_for(job.order.settings), follow, should_yield)
-        finally:
-            catalog.refresh(task.media_id)
-
-    def _fail(self, turn: _Turn, error: Exception) -> None:
-        job, file, pass_name = turn
-        if isinstance(error, OSError):
-            error = unreadable(file.path, error)
-        message = failure_of(error).message
-        log.warning("%s: %s", file.path, message)
-        if isinstance(error, ModelError):
-            # The next file would meet the same model.
-            for other in job.files:
-                if pass_name in other.pending:
-                    other.fail(message)
-        else:
-            file.fail(message if str(file.path) in message else f"{file.path}: {message}")
+    def _notice_returned_drives(self) -> None:
+        for job in self._running_jobs():
+            if job.absent_drive and (file := job.next_file()) and file.media_id:
+                with suppress(HarnessError, sqlite3.Error):
+                    whereabouts = self._resources.library.locations.find(file.media_id)
+                    job.absent_drive = whereabouts.absent_drive if whereabouts else None

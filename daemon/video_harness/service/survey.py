@@ -3,34 +3,48 @@
 import os
 from pathlib import Path
 
-from video_harness.errors import BadMedia
+from video_harness.errors import BadMedia, HarnessError
+from video_harness.index.access import check_readable
 from video_harness.index.catalog import Catalog
 from video_harness.index.footage import original_of, walk_footage
 from video_harness.index.identity import unreadable
 from video_harness.index.locations import Locations
 from video_harness.service.index_job import FileWork, IndexJob
-from video_harness.service.recipes import is_done, recipe_for
+from video_harness.service.recipes import is_done
 
 
 class Survey:
     def __init__(self, job: IndexJob, locations: Locations, catalog: Catalog) -> None:
         self._job, self._locations, self._catalog = job, locations, catalog
-        self._recipes = {name: recipe_for(name, job.order.mode, job.order.settings) for name in job.order.passes}
-        self._paths: set[Path] = set()
-        self._first_copies: dict[str, FileWork] = {}
+        self._paths = {file.path for file in job.files}
+        self._first_copies = {file.media_id: file for file in job.files if not file.twin_of}
+
+    def absent_drive(self) -> str | None:
+        """A drive or folder that was there when the job began, and is not now."""
+        missing = [Path(path) for path in self._job.order.paths if not os.path.lexists(path)]
+        drives = (location.absent_drive() for path in missing for location in self._locations.under(path)[:1])
+        return next(filter(None, drives), None)
 
     def run(self) -> None:
         for path in map(Path, self._job.order.paths):
-            if not os.path.isdir(path):
+            if os.path.isdir(path):
+                self._add_folder(path)
+            else:
                 self._add(original_of(path))
-                continue
-            for file in walk_footage(path, self._add_unreadable):
-                if self._job.ended.is_set():
-                    return
-                self._add(file)
-            self._locations.drop_deleted(path, keep=self._paths)
         if not self._job.files:
             self._job.warnings.append(f"No footage was found in {', '.join(self._job.order.paths)}.")
+
+    def _add_folder(self, folder: Path) -> None:
+        try:
+            check_readable(folder)
+        except HarnessError as error:
+            self._job.files.append(FileWork(folder, error=str(error)))
+            return
+        for file in walk_footage(folder, self._add_unreadable):
+            if self._job.ended.is_set():
+                return
+            self._add(file)
+        self._locations.drop_deleted(folder, keep=self._paths)
 
     def _add_unreadable(self, path: Path, error: OSError) -> None:
         self._job.files.append(FileWork(path, error=str(unreadable(path, error))))
@@ -56,6 +70,7 @@ class Survey:
             file.twin_of = first
             return
         self._catalog.refresh(media_id)
-        summary = None if self._job.order.force else self._catalog.summary(media_id)
-        file.needed = tuple(name for name, recipe in self._recipes.items() if not is_done(summary, recipe))
+        order, settings = self._job.order, self._job.settings
+        summary = None if order.force else self._catalog.summary(media_id)
+        file.needed = tuple(name for name in order.passes if not is_done(summary, name, order.mode, settings))
         file.pending = list(file.needed)

@@ -17,7 +17,8 @@ from typing import NamedTuple, TypeVar, cast
 import psutil
 
 from video_harness.errors import HarnessError, WorkerFailed
-from video_harness.passes.tasks import Progress, Task
+from video_harness.passes.tasks import Footprint, Progress, Task
+from video_harness.protocol.daemon import WorkerStatus
 
 log = logging.getLogger(__name__)
 Outcome = TypeVar("Outcome")
@@ -35,6 +36,7 @@ class _Process:
     def __init__(self, log_file: Path, niceness: int, environment: dict[str, str]) -> None:
         if log_file.exists() and log_file.stat().st_size > _MAX_LOG_BYTES:
             log_file.replace(log_file.with_suffix(".log.1"))
+        self.footprint = Footprint()
         self.connection: Connection
         self.connection, theirs = multiprocessing.Pipe()
         with theirs, log_file.open("ab") as output:
@@ -51,7 +53,7 @@ class _Process:
 
     def memory_bytes(self) -> int:
         with suppress(psutil.Error):
-            return psutil.Process(self.popen.pid).memory_info().rss
+            return max(psutil.Process(self.popen.pid).memory_info().rss, self.footprint.mlx_bytes)
         return 0
 
     def end(self, grace_s: float) -> None:
@@ -106,6 +108,16 @@ class Worker:
             raise reply
         return cast(Outcome, reply[1])
 
+    @property
+    def loaded_models(self) -> tuple[str, ...]:
+        return status.models if (status := self.status()) else ()
+
+    def status(self) -> WorkerStatus | None:
+        if (process := self._process) is None or process.popen.poll() is not None:
+            return None
+        memory_mb = round(process.memory_bytes() / 1e6)
+        return WorkerStatus(name=self.name, pid=process.popen.pid, memory_mb=memory_mb, models=process.footprint.models)
+
     def release(self) -> None:
         """End the process unless it is at work, which returns all of its memory."""
         if self._turn.acquire(blocking=False):
@@ -134,10 +146,14 @@ class Worker:
             process.connection.send(task)
             while True:
                 if process.connection.poll(_POLL_S):
-                    message, heard_at = process.connection.recv(), time.monotonic()
-                    if not isinstance(message, Progress):
-                        return cast(HarnessError | tuple[str, object], message)
-                    on_progress(message)
+                    match process.connection.recv():
+                        case Footprint() as footprint:
+                            process.footprint = footprint
+                        case Progress() as progress:
+                            heard_at = time.monotonic()
+                            on_progress(progress)
+                        case reply:
+                            return cast(HarnessError | tuple[str, object], reply)
                 self._enforce(process, limits, time.monotonic() - heard_at)
                 if not stopping and (stopping := should_stop()):
                     process.connection.send("stop")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Self
 
-from video_harness.errors import BadMedia, InvalidRequest
+from video_harness.errors import BadMedia
 from video_harness.timebase import FrameRange
 from video_harness.vision.container import check_file
 from video_harness.vision.picture import Picture
@@ -52,8 +52,7 @@ class Decoder:
         return filter(None, map(self._shown_at, frames))
 
     def _shown_at(self, frame: int) -> Picture | None:
-        if frame not in self.facts.whole:
-            raise InvalidRequest(f"{self.path} has no frame {frame}. Give one from 0 to {self.facts.frames - 1}.")
+        self.facts.check_frame(frame, self.path)
         return None if self._is_lost(frame) else self._picture(self.table.index_shown_at(frame), more_follow=False)
 
     def _is_lost(self, frame: int) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import IntFlag
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -48,10 +49,10 @@ class Packets:
         return len(self.pts)
 
     def marked(self, mark: Mark) -> NDArray[np.bool_]:
-        return (self.marks & int(mark)) != 0
+        return (self.marks & int(mark)).astype(np.bool_)
 
     def without_last(self) -> "Packets":
-        return Packets(*(column[:-1] for column in (self.pts, self.dts, self.positions, self.sizes_bytes, self.marks)))
+        return Packets(self.pts[:-1], self.dts[:-1], self.positions[:-1], self.sizes_bytes[:-1], self.marks[:-1])
 
 
 def tick_s(stream: Stream) -> Fraction:
@@ -76,13 +77,14 @@ def declared_duration_s(container: InputContainer, stream: VideoStream) -> Fract
 
 def ends_early(path: Path, container: InputContainer, stream: VideoStream, packets: Packets) -> bool:
     """Whether the file is shorter than its own header or index says."""
+    size_bytes = container.size or 0
     if is_format(stream, "matroska"):
-        return _matroska_size_bytes(path) > container.size
-    if any(entry.pos + entry.size > container.size for entry in stream.index_entries[-1:]):
+        return _matroska_size_bytes(path) > size_bytes
+    if any(entry.pos + entry.size > size_bytes for entry in stream.index_entries[-1:]):
         return True
     if is_format(stream, "mxf"):
         return int(packets.pts.max()) + 1 < (stream.duration or 0)
-    return is_format(stream, "avi") and _riff_size_bytes(path) > container.size
+    return is_format(stream, "avi") and _riff_size_bytes(path) > size_bytes
 
 
 def _riff_size_bytes(path: Path) -> int:
@@ -97,7 +99,7 @@ def _matroska_size_bytes(path: Path) -> int:
     return 0 if size == b"\xff" * 7 else int.from_bytes(size)
 
 
-def demux(container: InputContainer, *streams: Stream) -> Iterator["av.Packet[Stream]"]:
+def demux(container: InputContainer, *streams: Stream) -> Iterator["av.Packet[Any]"]:
     """Packets with content, up to the end or to where the container stops making sense."""
     try:
         yield from (packet for packet in container.demux(*streams) if packet.size)
@@ -123,7 +125,7 @@ def packets_from_index(container: InputContainer, stream: VideoStream) -> Packet
     header_bytes = first.pos - stream.index_entries[0].pos
     rows = array("q")
     for entry in stream.index_entries:
-        if entry.size and entry.pos + header_bytes + entry.size <= container.size:
+        if entry.size and entry.pos + header_bytes + entry.size <= (container.size or 0):
             marks = Mark.KEY * entry.is_keyframe | Mark.HIDDEN * entry.is_discard
             rows.extend((entry.timestamp, entry.timestamp, entry.pos + header_bytes, entry.size, marks))
     return _from_rows(rows)
@@ -141,7 +143,8 @@ def _one_a_tick(container: InputContainer, stream: VideoStream) -> Packets | Non
     if first is None or last is None or last.is_corrupt or last.pts != count - 1:
         return None
     ticks = np.arange(count)
-    packets = Packets(ticks, ticks, *(np.full(count, int(each)) for each in (UNKNOWN_POSITION, last.size, Mark.KEY)))
+    positions, sizes_bytes, marks = (np.full(count, int(each)) for each in (UNKNOWN_POSITION, last.size, Mark.KEY))
+    packets = Packets(ticks, ticks, positions, sizes_bytes, marks)
     if stream.codec_context.name == "dnxhd" and first.size == last.size and first.pos and last.pos and count > 1:
         return replace(packets, even_layout=(first.pos, (last.pos - first.pos) / (count - 1)))
     return packets

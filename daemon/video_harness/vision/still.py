@@ -4,7 +4,7 @@ from pathlib import Path
 
 import av
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from video_harness.errors import BadMedia
 from video_harness.media import MAX_SIDE_PX
@@ -20,7 +20,7 @@ def read_still(path: Path) -> tuple[av.VideoFrame, str] | None:
             check_size(path, *image.size)
             ImageOps.exif_transpose(image, in_place=True)
             return av.VideoFrame.from_ndarray(_rgb(image), "rgb24"), "png" if image.format == "PNG" else "jpeg"
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         return None
     except Image.DecompressionBombError as error:
         raise too_large(path) from error

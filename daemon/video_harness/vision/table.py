@@ -60,7 +60,7 @@ def source_frames(pts_ticks: NDArray[np.int64], frames_per_tick: Fraction) -> ND
     numerator, denominator = frames_per_tick.as_integer_ratio()
     if max(int(elapsed[-1]) * numerator, numerator, denominator) >= 2**61:
         elapsed = elapsed.astype(object)
-    return ((2 * elapsed * numerator + denominator) // (2 * denominator)).astype(np.int64)
+    return np.asarray((2 * elapsed * numerator + denominator) // (2 * denominator), dtype=np.int64)
 
 
 def media_rate(pts_ticks: NDArray[np.int64], tick_s: Fraction, declared_rates: Iterable[Fraction]) -> Fraction:

@@ -1,0 +1,90 @@
+"""How little the daemon is felt. `--captions` also shows the caption model's memory being returned."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks import SHARED_MEDIA, report
+from benchmarks.product import PeakMemory, Product, running_product
+from video_harness.index.catalog import Catalog
+from video_harness.index.library import Library
+from video_harness.protocol.daemon import GetStatus
+from video_harness.protocol.jobs import CancelJob, Index
+from video_harness.protocol.watching import Watch
+from video_harness.search.ranking import rank
+
+FOOTAGE = SHARED_MEDIA / "footage"
+
+
+def times_ms(action: Callable[[], object], repeats: int, pause_s: float = 0) -> list[float]:
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        action()
+        times.append(1000 * (time.perf_counter() - began))
+        time.sleep(pause_s)
+    return times
+
+
+def measure_one_clip(product: Product) -> None:
+    longest = max(product.index(FOOTAGE), key=lambda file: file.moments)
+    catalog, locations = (
+        Catalog(product.home.cache, product.home.sidecars),
+        Library(product.home.library_file).locations,
+    )
+    # A quarter of one of its own vectors scores as a query does.
+    vector = catalog.clip_with_vectors(longest.media_id)[1][0] / 4
+    median_ms = statistics.median(
+        times_ms(lambda: rank(catalog, "a person", vector, [longest.media_id], locations.find, 5), 500)
+    )
+    report(f"Search of one clip of {longest.moments} moments", f"{median_ms:.2f} ms", "under 1 ms", median_ms < 1)
+
+
+def measure_command(product: Product) -> None:
+    command = [Path(sys.executable).with_name("video-harness"), "search"]
+    queries = iter(f"red car number {number}" for number in range(21))
+    environment = {"VIDEO_HARNESS_HOME": str(product.home.folder)}
+    _, *warm_ms = times_ms(
+        lambda: subprocess.run([*command, next(queries)], env=environment, capture_output=True, check=True), 21
+    )
+    median_ms = statistics.median(warm_ms)
+    report("video-harness search, whole process", f"{median_ms:.0f} ms", "under 300 ms", median_ms < 300)
+
+
+def measure_status(product: Product) -> None:
+    job_id = product.call(Index((str(FOOTAGE),), force=True)).job_id
+    p99_ms = statistics.quantiles(times_ms(lambda: product.call(GetStatus()), 1000, 0.01), n=100)[-1]
+    product.call(CancelJob(job_id))
+    report("status while indexing, p99", f"{p99_ms:.1f} ms", "under 50 ms", p99_ms < 50)
+
+
+def measure_idle(product: Product) -> None:
+    product.call(Watch((str(FOOTAGE),)))
+    while product.call(GetStatus()).jobs or len(product.call(GetStatus()).workers) > 1:
+        time.sleep(1)
+    daemon = product.processes()[0]
+    percent, megabytes = daemon.cpu_percent(20), round(daemon.memory_info().rss / 1e6)
+    report("Idle daemon watching a folder, CPU over 20 s", f"{percent}%", "none measurable", percent <= 0.1)
+    report("Idle daemon, memory", f"{megabytes} MB", "under 200 MB", megabytes < 200)
+
+
+def measure_captions() -> None:
+    with running_product("captions") as product, PeakMemory(product) as peak:
+        product.index(FOOTAGE / "mdn_flower.mp4", passes=("captions",))
+        after = round(sum(process.memory_info().rss for process in product.processes()) / 1e6)
+    report("Memory while captioning, and as the job ends", f"{peak.megabytes} MB, {after} MB", "returned", after < 200)
+
+
+def main() -> None:
+    with running_product("search", keep_index=True) as product:
+        for measure in (measure_one_clip, measure_command, measure_status, measure_idle):
+            measure(product)
+    if "--captions" in sys.argv:
+        measure_captions()
+
+
+if __name__ == "__main__":
+    main()

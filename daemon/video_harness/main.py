@@ -1,0 +1,66 @@
+"""Assembles the daemon and runs it until it is told to stop. Launched, never imported."""
+
+import logging
+import os
+import secrets
+import signal
+import sys
+import threading
+from logging.handlers import RotatingFileHandler
+
+from video_harness import __version__
+from video_harness.errors import HarnessError
+from video_harness.home import Home
+from video_harness.protocol.discovery import Connection, publish, sole_daemon
+from video_harness.protocol.wire import PROTOCOL_VERSION
+from video_harness.service.engine import Engine
+from video_harness.service.server import ZmqServer
+
+log = logging.getLogger("video_harness")
+_HOME_CHECK_S = 10
+
+
+def serve(home: Home) -> None:
+    stopping = threading.Event()
+    for ending in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(ending, lambda *_: stopping.set())
+    home.stopped_mark.unlink(missing_ok=True)
+    engine, key = Engine(home), secrets.token_urlsafe(32)
+    try:
+        server = ZmqServer(engine, key)
+        threading.Thread(target=server.serve_forever, name="zmq", daemon=True).start()
+        publish(
+            home,
+            Connection(protocol=PROTOCOL_VERSION, version=__version__, pid=os.getpid(), zmq_port=server.port, key=key),
+        )
+        log.info("Version %s is serving", __version__)
+        # A daemon whose home has been deleted can never be reached again.
+        while not stopping.wait(_HOME_CHECK_S) and home.daemon_lock.exists():
+            pass
+        if stopping.is_set():
+            home.stopped_mark.touch()
+    finally:
+        home.connection_file.unlink(missing_ok=True)
+        engine.close()
+
+
+def main() -> None:
+    home = Home.current()
+    home.create()
+    with sole_daemon(home) as is_sole:
+        if not is_sole:
+            print(f"A daemon is already running for {home.folder}.", file=sys.stderr)
+            return
+        file = RotatingFileHandler(home.logs / "daemon.log", maxBytes=1 << 20, backupCount=3, encoding="utf-8")
+        logging.basicConfig(handlers=[file], format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+        log.setLevel(logging.INFO)
+        serve(home)
+        # Request threads may still be waiting on jobs, and all that matters is already on disk.
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (HarnessError, OSError) as error:
+        sys.exit(str(error))

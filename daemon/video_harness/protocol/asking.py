@@ -1,0 +1,37 @@
+"""Questions about a frame."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from video_harness.protocol.footage import FrameNumber, MediaName
+from video_harness.protocol.searching import check_text
+from video_harness.protocol.table import Request, operation
+
+DEFAULT_PROMPT = "Describe this image in 1-2 sentences."
+
+
+class Answer(Struct, kw_only=True):
+    file_uuid: str
+    frame: int
+    description: str
+    time_sec: float
+
+
+class Described(Struct, kw_only=True):
+    tool: Literal["vlm_describe"] = "vlm_describe"
+    result: Answer
+
+
+@operation("vlm_describe", slow=True, read_only=True)
+class Ask(Request[Described], frozen=True):
+    """Analyse a video frame with a vision-language model that runs on this machine, and answer a question about it,
+    such as "What is the person wearing?". The clip need not be indexed. To check a search hit, pass its `media_id`
+    and `frame`."""
+
+    file_uuid: MediaName
+    frame: FrameNumber
+    prompt: Annotated[str, Meta(description="The question.")] = DEFAULT_PROMPT
+
+    def __post_init__(self) -> None:
+        check_text("prompt", self.prompt)

@@ -1,0 +1,96 @@
+"""Calls the daemon, starting it if need be. Threads may share a client."""
+
+import os
+import re
+import time
+from collections.abc import Callable
+from typing import Any, cast
+
+import zmq
+
+from video_harness import __version__
+from video_harness.errors import Cancelled, DaemonUnavailable, error_from
+from video_harness.home import OVERRIDING_VARIABLES, Home
+from video_harness.protocol.discovery import Connection, find_daemon, start_daemon, stop_daemon
+from video_harness.protocol.jobs import GetJob, JobStatus, Running
+from video_harness.protocol.table import Request, Result, operation_of
+from video_harness.protocol.wire import PROTOCOL_VERSION, Envelope, Reply, check_request_size
+from video_harness.serial import from_json, from_plain, to_json, to_plain
+
+_CHECK_EVERY_MS = 200
+_GRACE_S = 15
+_ATTEMPTS = 3
+
+
+class Client:
+    def __init__(self, home: Home) -> None:
+        self.home = home
+
+    def is_running(self) -> bool:
+        return find_daemon(self.home) is not None
+
+    def connection(self) -> Connection:
+        """To a daemon no older than this client."""
+        found = find_daemon(self.home)
+        if found and _release(found.version) < _release(__version__):
+            stop_daemon(self.home, found)
+            found = None
+        return found or start_daemon(self.home)
+
+    def call(self, request: Request[Result], follow: Callable[[str], JobStatus] | None = None) -> Result:
+        """Wait for the result. If it takes over a second, `follow` is given the job's id to see it to its end."""
+        reply = self.submit(request, 1 if follow else 50)
+        if not isinstance(reply, Running):
+            return reply
+        status = (follow or self.wait_for)(reply.job_id)
+        if status.error:
+            raise error_from(status.error.code, status.error.message)
+        if status.status == "cancelled":
+            raise Cancelled("The job was cancelled.")
+        return cast(Result, from_plain(status.result, operation_of(request).result_type))
+
+    def wait_for(self, job_id: str) -> JobStatus:
+        while (status := self.call(GetJob(job_id, 50))).status == "running":
+            pass
+        return status
+
+    def submit(self, request: Request[Result], wait_s: float) -> Result | Running:
+        """Every operation is safe to repeat, so one whose daemon dies is put to the next daemon."""
+        for _ in range(_ATTEMPTS):
+            if reply := self._exchange(self.connection(), request, wait_s):
+                if reply.error:
+                    raise error_from(reply.error.code, reply.error.message)
+                if reply.running:
+                    return Running(job_id=reply.running)
+                return cast(Result, from_json(bytes(reply.result), operation_of(request).result_type))
+        raise DaemonUnavailable(f"The daemon keeps dying. Run `video-harness doctor`, and see {self.home.logs}.")
+
+    def _exchange(self, connection: Connection, request: Request[Any], wait_s: float) -> Reply | None:
+        envelope = Envelope(
+            protocol=PROTOCOL_VERSION,
+            id=os.urandom(8).hex(),
+            key=connection.key,
+            operation=operation_of(request).name,
+            arguments=to_plain(request),
+            wait_s=wait_s,
+            environment={name: os.environ[name] for name in OVERRIDING_VARIABLES if name in os.environ},
+        )
+        check_request_size(len(message := to_json(envelope)))
+        patience_s = _GRACE_S + (wait_s if operation_of(request).slow else getattr(request, "wait_s", 0))
+        deadline = time.monotonic() + patience_s
+        with zmq.SyncContext.instance().socket(zmq.DEALER) as socket:
+            socket.linger = 0
+            socket.connect(f"tcp://127.0.0.1:{connection.zmq_port}")
+            socket.send(message)
+            while not socket.poll(_CHECK_EVERY_MS):
+                if find_daemon(self.home) != connection:
+                    if self.home.stopped_mark.exists():
+                        raise DaemonUnavailable("The daemon was stopped. Run the command again to go on.")
+                    return None
+                if time.monotonic() > deadline:
+                    raise DaemonUnavailable("The daemon is not answering. Run `video-harness stop`, and try again.")
+            return from_json(socket.recv(), Reply)
+
+
+def _release(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]

@@ -1,0 +1,131 @@
+"""How a client finds a home's daemon, starts one, or ends one that will not stop."""
+
+import fcntl
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from video_harness.errors import DaemonUnavailable
+from video_harness.home import Home
+from video_harness.serial import from_json, to_json
+
+# -P keeps a module in the working folder from standing in for one of ours.
+DAEMON_COMMAND = (sys.executable, "-P", "-m", "video_harness.main")
+# The first start after an upgrade may rebuild a large catalog.
+_START_TIMEOUT_S = 300
+
+
+class Connection(Struct, frozen=True, kw_only=True):
+    protocol: int
+    version: str
+    pid: int
+    zmq_port: int
+    http_port: int | None = None
+    key: str
+
+
+def publish(home: Home, connection: Connection) -> None:
+    draft = home.connection_file.with_suffix(".draft")
+    draft.unlink(missing_ok=True)
+    draft.touch(mode=0o600)
+    draft.write_bytes(to_json(connection))
+    draft.replace(home.connection_file)
+
+
+def find_daemon(home: Home) -> Connection | None:
+    try:
+        return from_json(home.connection_file.read_bytes(), Connection) if _is_locked(home.daemon_lock) else None
+    except (OSError, ValueError):
+        return None
+
+
+def _is_locked(file: Path) -> bool:
+    """The system frees a lock however its holder ends, and no reused process id can fake one."""
+    try:
+        with file.open("rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except OSError:
+        return False
+    return False
+
+
+@contextmanager
+def sole_daemon(home: Home) -> Iterator[bool]:
+    """Whether this process is now the home's one daemon."""
+    with home.daemon_lock.open("ab") as lock:
+
+        def take() -> bool:
+            with suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                return True
+            return False
+
+        # A client that is only looking holds the lock for an instant.
+        taken = _wait_until(take, 1)
+        if taken:
+            home.connection_file.unlink(missing_ok=True)
+        yield taken
+
+
+def start_daemon(home: Home) -> Connection:
+    """Of many clients that ask at once, one starts it and the rest wait."""
+    import subprocess
+
+    home.create()
+    with (home.folder / "start.lock").open("ab") as turn:
+        fcntl.flock(turn, fcntl.LOCK_EX)
+        if connection := find_daemon(home):
+            return connection
+        home.connection_file.unlink(missing_ok=True)
+        output = home.logs / "start.log"
+        with output.open("wb") as log:
+            process = subprocess.Popen(
+                DAEMON_COMMAND,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                cwd="/",
+                env=os.environ | {"VIDEO_HARNESS_HOME": str(home.folder)},
+                start_new_session=True,
+            )
+
+        def settled() -> bool:
+            return bool(find_daemon(home)) or (process.poll() is not None and not _is_locked(home.daemon_lock))
+
+        _wait_until(settled, _START_TIMEOUT_S)
+        if connection := find_daemon(home):
+            return connection
+        cause = (output.read_text(errors="replace").splitlines() or ["Run `video-harness doctor`."])[-1]
+        raise DaemonUnavailable(f"The daemon did not start. {cause}")
+
+
+def stop_daemon(home: Home, connection: Connection) -> None:
+    """By signal, which every version understands, and by force if it hangs. Sidecars and jobs survive either."""
+
+    def is_gone() -> bool:
+        return not _is_locked(home.daemon_lock) or find_daemon(home) not in (connection, None)
+
+    for ending, patience_s in ((signal.SIGTERM, 8), (signal.SIGKILL, 5)):
+        if not is_gone():
+            with suppress(ProcessLookupError):
+                os.kill(connection.pid, ending)
+        if _wait_until(is_gone, patience_s):
+            return
+    raise DaemonUnavailable(f"The daemon (process {connection.pid}) cannot be ended. A drive may have hung.")
+
+
+def _wait_until(condition: Callable[[], bool], timeout_s: float) -> bool:
+    deadline = time.monotonic() + timeout_s
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.01)
+    return True

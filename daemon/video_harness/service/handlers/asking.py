@@ -1,0 +1,20 @@
+from video_harness.passes.tasks import AnswerQuestion
+from video_harness.protocol.asking import Answer, Ask, Described
+from video_harness.service.call import Call, handler
+from video_harness.service.lookup import facts_of, media_named
+from video_harness.service.recipes import captioner_for_question
+
+
+@handler
+def ask(call: Call, request: Ask) -> Described:
+    media, settings, worker = media_named(call, request.file_uuid), call.settings, call.resources.model_worker
+    facts = facts_of(call, media)
+    facts.check_frame(request.frame, media.whereabouts.path)
+    with call.scheduler.question_first():
+        captioner = captioner_for_question(settings, worker.loaded_models)
+        task = AnswerQuestion(media.online_path, request.frame, request.prompt, captioner, settings.caption_size_px)
+        description = call.run(task, worker)
+    time_sec = round(facts.seconds_at(request.frame), 2)
+    return Described(
+        result=Answer(file_uuid=media.media_id, frame=request.frame, description=description, time_sec=time_sec)
+    )
