@@ -37,9 +37,10 @@ class Gate:
         self._run_callbacks(name)
         with self._turn:
             self.calls[name] += 1
-            self.stalled_calls += 1
-            self._turn.wait_for(lambda: all(thread == threading.get_ident() for thread in self._exempt_threads))
-            self.stalled_calls -= 1
+            while any(thread != threading.get_ident() for thread in self._exempt_threads):
+                self.stalled_calls += 1
+                self._turn.wait()
+                self.stalled_calls -= 1
             method = getattr(model, name)
             if hasattr(method, "refusal") and self._refuses_write(model):
                 return method.refusal
