@@ -1,10 +1,11 @@
-"""The stores and workers of one home."""
+"""The stores, workers and links to Resolve of one home."""
 
 from video_harness.home import Home
 from video_harness.index.catalog import Catalog
 from video_harness.index.library import Library
 from video_harness.models.identity import model_environment
 from video_harness.service.jobs import JobTable
+from video_harness.service.links.hosts import Hosts
 from video_harness.service.workers import Worker
 
 _BACKGROUND_NICENESS = 10
@@ -17,6 +18,7 @@ class Resources:
         self.library = Library(home.library_file)
         self.catalog = Catalog(home.cache, home.sidecars)
         self.jobs = JobTable()
+        self.hosts = Hosts(home)
         # The index worker lingers briefly, so that files which arrive one by one share one loaded model.
         self.index_worker = Worker("index", home.logs, niceness=_BACKGROUND_NICENESS, idle_exit_s=5)
         self.interactive_worker = Worker("interactive", home.logs, niceness=0, idle_exit_s=600)
@@ -30,5 +32,6 @@ class Resources:
             worker.close()
 
     def close(self) -> None:
+        self.hosts.close()
         self.catalog.close()
         self.library.close()

@@ -1,0 +1,76 @@
+"""The host's loop: fetch, acknowledge, apply, reply. docs/hosts.md explains it."""
+
+import fcntl
+from typing import IO, Any, Optional
+
+from .client import DaemonClient, Json
+from .launcher import take_lock
+from .primitives import Applier
+
+# The daemon's go-ahead usually takes about a millisecond. Catching it in the same tick doubles the pace.
+_GO_AHEAD_WAIT_S = 0.01
+
+
+class Host:
+    def __init__(self, resolve: Any, client: DaemonClient, link: str = "panel") -> None:
+        self._applier = Applier(resolve)
+        self._client, self._link = client, link
+        # Holding this lock is what being present means. It outlasts a stall, and never outlasts the process.
+        self._presence: Optional[IO[bytes]] = None
+        self._closed = False
+        self._awaiting_daemon = False
+        self._offered: Optional[Json] = None
+        self._granted: Optional[Json] = None
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self._offered or self._granted)
+
+    def tick(self) -> None:
+        """Applies at most one request. Call it from the one thread that may touch Resolve."""
+        self._client.poll()
+        if not self._client.connected:
+            self._offered = self._granted = None
+        elif self._take_post():
+            if self._offered:
+                self._acknowledge(self._offered)
+            if self._granted:
+                self._apply(self._granted)
+            if not self._awaiting_daemon and not self.has_work and self._client.connected:
+                self._awaiting_daemon = True
+                self._client.send("host_fetch", {"link": self._link}, self._on_fetched, self._on_error)
+
+    def close(self) -> None:
+        """Says goodbye: from now on the daemon finds this host absent."""
+        self._closed = True
+        if self._presence:
+            self._presence.close()
+
+    def _take_post(self) -> bool:
+        """A second panel stands by until the first has gone."""
+        if not self._presence and not self._closed:
+            self._presence = take_lock(self._client.home / f"{self._link}.lock", fcntl.LOCK_EX)
+        return bool(self._presence) and not self._closed
+
+    def _on_fetched(self, order: Optional[Json]) -> None:
+        self._awaiting_daemon, self._offered = False, order
+
+    def _on_error(self, _error: Json) -> None:
+        self._awaiting_daemon = False
+
+    def _acknowledge(self, order: Json) -> None:
+        def on_answer(go_ahead: bool) -> None:
+            self._awaiting_daemon, self._granted = False, order if go_ahead else None
+
+        self._awaiting_daemon, self._offered = True, None
+        self._client.send("host_acknowledge", {"link": self._link, "order_id": order["id"]}, on_answer, self._on_error)
+        self._client.poll(_GO_AHEAD_WAIT_S)
+
+    def _apply(self, order: Json) -> None:
+        self._granted = None
+        reply = self._applier.apply(order["primitive"], order["expires_at"])
+        self._client.send("host_reply", dict(reply, link=self._link, order_id=order["id"]), _ignore, _ignore)
+
+
+def _ignore(_answer: object) -> None:
+    """If a reply is lost, the daemon reads back and plans again."""

@@ -1,0 +1,112 @@
+"""Primitives on the media pool."""
+
+from typing import Any, Dict, List, Sequence, Tuple
+
+from .client import Json
+from .scope import Refusal, Scope, as_list, as_text, bins_under, granted, method_since
+
+_PROPERTIES = ("File Path", "Proxy Media Path", "FPS", "Frames", "Start TC", "Type", "Online Status")
+_METADATA = ("Keywords", "People", "Comments")
+
+
+def _texts(values: Any, keys: Sequence[str]) -> Dict[str, str]:
+    return {key: as_text(values[key]) for key in keys if values and values.get(key) not in (None, "")}
+
+
+def describe_clip(bin_path: str, clip: Any) -> Json:
+    return {
+        "clip_id": clip.GetUniqueId(),
+        "name": clip.GetName(),
+        "bin": bin_path,
+        "properties": _texts(clip.GetClipProperty(), _PROPERTIES),
+        "metadata": _texts(clip.GetMetadata(), _METADATA),
+        "audio_mapping": (clip.GetAudioMapping and clip.GetAudioMapping()) or "",
+    }
+
+
+def _clips_in(bins: Any) -> List[Tuple[str, Any]]:
+    return [(path, clip) for path, folder in bins for clip in as_list(folder.GetClipList())]
+
+
+def with_bins(scope: Scope, clips: Sequence[Any]) -> List[Tuple[str, Any]]:
+    """A clip does not know its bin, so the pool is walked until all are found."""
+    ids = [clip.GetUniqueId() for clip in clips]
+    unplaced, paths = set(ids), {}
+    for path, folder in scope.bins():
+        if not unplaced:
+            break
+        here = unplaced.intersection(clip.GetUniqueId() for clip in as_list(folder.GetClipList()))
+        paths.update(dict.fromkeys(here, path))
+        unplaced -= here
+    return [(paths.get(ids[index], ""), clip) for index, clip in enumerate(clips)]
+
+
+def _current_bin_and_those_inside(scope: Scope) -> List[Tuple[str, Any]]:
+    current_id = granted(scope.pool.GetCurrentFolder(), "name the current bin").GetUniqueId()
+    for path, folder in scope.bins():
+        if folder.GetUniqueId() == current_id:
+            return list(bins_under(folder, path[: len(path) - len(folder.GetName())]))
+    raise Refusal("not_found", "The current bin is not in the media pool. Open an ordinary bin.")
+
+
+def read_pool(scope: Scope, request: Json) -> Json:
+    page = slice(request["offset"], request["offset"] + request["limit"])
+    if request["part"] == "selected":
+        clips = as_list(method_since("19.0.2", scope.pool, "GetSelectedClips")())
+        shown = with_bins(scope, clips[page])
+    else:
+        clips = _clips_in(scope.bins() if request["part"] == "project" else _current_bin_and_those_inside(scope))
+        shown = clips[page]
+    return {"clips": [describe_clip(path, clip) for path, clip in shown], "total": len(clips)}
+
+
+def _top_level_bin(root: Any, name: str) -> Any:
+    return next((folder for folder in as_list(root.GetSubFolderList()) if folder.GetName() == name), None)
+
+
+def import_media(scope: Scope, request: Json) -> List[Json]:
+    pool, name = scope.pool, request["bin_name"]
+    root, editors_bin = pool.GetRootFolder(), pool.GetCurrentFolder()
+    folder = _top_level_bin(root, name)
+    scope.check_project()
+    try:
+        folder = folder or granted(pool.AddSubFolder(root, name), f"make the bin {name}")
+        granted(pool.SetCurrentFolder(folder), f"open the bin {name}")
+        scope.check_project()
+        clips = as_list(pool.ImportMedia(request["paths"]))
+    finally:
+        pool.SetCurrentFolder(editors_bin or root)
+    return [describe_clip(path, clip) for path, clip in with_bins(scope, clips)]
+
+
+def set_in_out(scope: Scope, request: Json) -> bool:
+    clip = scope.clip(request["clip_id"])
+    set_marks = method_since("19.1", clip, "SetMarkInOut")
+    scope.check_project()
+    return bool(set_marks(request["mark_in"], request["mark_out"]) and scope.pool.SetSelectedClip(clip))
+
+
+def _keywords(clip: Any) -> str:
+    return _texts(clip.GetMetadata(), ["Keywords"]).get("Keywords", "")
+
+
+def set_keywords(scope: Scope, request: Json) -> str:
+    clip = scope.clip(request["clip_id"])
+    scope.check_project()
+    if _keywords(clip) != request["expected"]:
+        raise Refusal("guard", "The clip's keywords were changed in Resolve.")
+    scope.check_expiry()
+    granted(clip.SetMetadata({"Keywords": request["keywords"]}), "write the keywords")
+    return _keywords(clip)
+
+
+def remove_scratch(scope: Scope, request: Json) -> bool:
+    timeline = scope.find_timeline(request["timeline_id"])
+    editors_timeline = scope.find_timeline(request["restore_timeline_id"])
+    folder = _top_level_bin(scope.pool.GetRootFolder(), request["bin_name"])
+    scope.check_project()
+    if editors_timeline:
+        scope.project.SetCurrentTimeline(editors_timeline)
+    timeline_is_gone = not timeline or scope.pool.DeleteTimelines([timeline])
+    bin_is_gone = not folder or scope.pool.DeleteFolders([folder])
+    return bool(timeline_is_gone and bin_is_gone)
