@@ -1,0 +1,43 @@
+"""Joins the panel's parts, and drives them from one timer."""
+
+from pathlib import Path
+from typing import Any, List
+
+from ..client import DaemonClient
+from ..host import Host
+from .actions import ResultActions
+from .asking import Asking
+from .footage import Footage
+from .indexing import IndexProgress
+from .operations import Operations
+from .results import Results
+from .searching import Searching
+from .skipped import SkippedClips
+from .thumbnails import Thumbnails
+from .window import Window
+
+_TICK_MS = 30
+
+
+class Panel:
+    def __init__(self, resolve: Any, ui: Any, dispatcher: Any, home: str, cli_command: List[str]) -> None:
+        self._window = window = Window(ui, dispatcher, Path(home) / "panel.log")
+        # `jobs` is a quick command that starts the daemon if need be.
+        self._client = DaemonClient(home, [*cli_command, "jobs"])
+        self._host = Host(resolve, self._client, link="panel")
+        operations = Operations(self._client, window)
+        self._thumbnails = Thumbnails(operations)
+        results, skipped = Results(window, self._thumbnails), SkippedClips(window)
+        progress = IndexProgress(window, operations, skipped)
+        footage = Footage(window, operations, progress, skipped)
+        actions = ResultActions(window, operations, results)
+        Searching(window, operations, results, actions, skipped, footage)
+        Asking(window, operations)
+        window.every(_TICK_MS, [self._client.poll, self._host.tick, progress.tick, operations.show_connection])
+        window.open()
+
+    def close(self) -> None:
+        self._window.close()
+        self._host.close()
+        self._client.close()
+        self._thumbnails.close()

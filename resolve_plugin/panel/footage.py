@@ -1,0 +1,88 @@
+"""The buttons that act on part of the media pool: index, mark cuts and clear markers."""
+
+from typing import Callable, List
+
+from . import layout, style
+from .indexing import IndexProgress
+from .operations import Json, Operations
+from .skipped import SkippedClips
+from .window import SKIPPED_TAB, Window
+
+NOTHING_USABLE = "None of these clips can be indexed. Skipped clips says why."
+
+
+class Footage:
+    def __init__(self, window: Window, operations: Operations, progress: IndexProgress, skipped: SkippedClips) -> None:
+        self._window, self._operations, self._progress, self._skipped = window, operations, progress, skipped
+        window["FootageScope"].AddItems([scope.label for scope in layout.POOL_SCOPES])
+        window.on("Index", "Clicked", lambda: self.index(self._scope))
+        window.on("MarkCuts", "Clicked", lambda: self._with_media(self._mark_cuts))
+        window.on("ClearMarkers", "Clicked", self._clear)
+
+    @property
+    def _scope(self) -> layout.Scope:
+        return layout.POOL_SCOPES[int(self._window["FootageScope"].CurrentIndex)]
+
+    def index(self, scope: layout.Scope) -> None:
+        def started(indexing: Json) -> None:
+            self._skipped.show(indexing["skipped"])
+            if indexing["job_id"]:
+                self._window.say("Indexing. You can search what is done so far, or close the panel.")
+                self._progress.follow(indexing["job_id"])
+            else:
+                self._explain_nothing(scope, indexing["skipped"])
+
+        self._operations.start("Reading the media pool", "resolve_index", {"part": scope.part}, started)
+
+    def _with_media(self, act: Callable[[List[str]], None]) -> None:
+        scope = self._scope
+
+        def read(entries: List[Json]) -> None:
+            self._skipped.show(entries)
+            if media_ids(entries):
+                act(media_ids(entries))
+            else:
+                self._explain_nothing(scope, entries)
+
+        self._operations.start("Reading the media pool", "resolve_pool", {"part": scope.part}, read)
+
+    def _explain_nothing(self, scope: layout.Scope, entries: List[Json]) -> None:
+        self._window.say(NOTHING_USABLE if entries else scope.when_empty, style.WARNING)
+        if entries:
+            self._window.open_tab(SKIPPED_TAB)
+
+    def _mark_cuts(self, scope: List[str]) -> None:
+        def marked(result: Json) -> None:
+            self._operations.show_done(describe_marking(result, "These clips have no cuts."), result["warnings"])
+
+        self._operations.start("Marking cuts", "mark", {"scope": scope, "cuts": True}, marked)
+
+    def _clear(self) -> None:
+        if self._scope.part == "project":
+            self._clear_from([])  # Everything, so also our markers on timelines and on offline clips.
+        else:
+            self._with_media(self._clear_from)
+
+    def _clear_from(self, scope: List[str]) -> None:
+        def cleared(result: Json) -> None:
+            self._operations.show_done(f"Removed {style.count(result['removed'], 'marker')}.", result["warnings"])
+
+        self._operations.start("Clearing markers", "marker_clear", {"scope": scope}, cleared)
+
+
+def media_ids(entries: List[Json]) -> List[str]:
+    """Check that there are some before sending them: the daemon takes an empty scope to mean everything."""
+    return sorted({entry["media_id"] for entry in entries if entry["media_id"]})
+
+
+def describe_marking(result: Json, when_none: str) -> str:
+    if result["file"]:
+        return describe_export(result)
+    if not result["added"] and not result["unchanged"]:
+        return when_none
+    already = f" {style.count(result['unchanged'], 'was', 'were')} already there." if result["unchanged"] else ""
+    return f"Added {style.count(result['added'], 'marker')}.{already}"
+
+
+def describe_export(result: Json) -> str:
+    return f"Resolve could not be reached, so this was saved as {result['file']}."

@@ -1,0 +1,165 @@
+"""What the window holds, top to bottom. Behaviour is attached by id, elsewhere."""
+
+from typing import Any, Dict, List, NamedTuple, Optional
+
+from . import style
+
+WINDOW_ID = "VideoHarness"
+WINDOW = {"ID": WINDOW_ID, "WindowTitle": "Video Harness", "Geometry": [200, 120, 760, 740], "Events": {"Close": True}}
+THUMBNAIL_PX = [112, 63]
+
+
+class Scope(NamedTuple):
+    label: str
+    part: Optional[str]
+    """Of the media pool. None is all indexed footage, in this project or not."""
+    when_empty: str = ""
+
+
+POOL_SCOPES = [
+    Scope("This project", "project", "The media pool has no clips. Import some footage first."),
+    Scope("Current bin", "bin", "The current bin has no clips. Open another bin in the media pool."),
+    Scope("Selected clips", "selected", "No clips are selected. Select some in the media pool."),
+]
+SEARCH_SCOPES = [*POOL_SCOPES, Scope("Whole library", None)]
+
+
+def build(ui: Any) -> Any:
+    return ui.VGroup(
+        {"Spacing": 8},
+        [
+            _row(
+                ui,
+                _field(ui, "Query", "Describe a shot, such as “someone in a red shirt”"),
+                _choice(ui, "SearchScope", "Where to search"),
+                _button(ui, "Search", "Search", "Find shots that match", StyleSheet=style.PRIMARY_BUTTON),
+            ),
+            ui.TabBar({"ID": "Tabs", "Weight": 0, "Events": {"CurrentChanged": True}}),
+            ui.VGroup({"ID": "ResultsPage", "Spacing": 8}, [_summary(ui), _blank(ui), _hits(ui)]),
+            ui.VGroup({"ID": "SkippedPage", "Hidden": True}, [_tree(ui, "Skipped", "NoSelection")]),
+            _rule(ui),
+            *_footage(ui),
+            _row(
+                ui,
+                _heading(ui, "Playhead"),
+                _field(ui, "Question", "Ask about this frame, or leave empty for a description"),
+                _button(ui, "Ask", "Ask", "Ask a vision model on this machine about the frame under the playhead"),
+            ),
+            ui.TextEdit({"ID": "Answer", "ReadOnly": True, "Hidden": True, "Weight": 0, "MaximumSize": [9999, 84]}),
+            _rule(ui),
+            _row(
+                ui,
+                ui.Label({"ID": "Status", "WordWrap": True, "MinimumSize": [0, 34], "Alignment": {"AlignTop": True}}),
+                ui.Label({"ID": "Connection", "Weight": 0, "Alignment": {"AlignTop": True}}),
+            ),
+        ],
+    )
+
+
+def _summary(ui: Any) -> Any:
+    return _row(
+        ui,
+        ui.Label({"ID": "Summary", "WordWrap": True, "MinimumSize": [0, 26]}),
+        ui.Label({"ID": "NotIndexed", "Weight": 0}),
+        _button(ui, "IndexRest", "Index now", "Index the clips that this search could not look in", Hidden=True),
+        ID="SummaryRow",
+        Hidden=True,
+    )
+
+
+def _blank(ui: Any) -> Any:
+    """Stands where the results would be, and says why there are none."""
+    message = {"ID": "Blank", "Weight": 0, "WordWrap": True, "MinimumSize": [0, 84]}
+    nearest = _button(ui, "Nearest", "Show nearest misses", "The closest shots, which may well be wrong", Hidden=True)
+    return ui.VGroup(
+        {"ID": "BlankPage"},
+        [
+            ui.VGap(0, 1),
+            ui.Label({**message, "Alignment": {"AlignHCenter": True, "AlignVCenter": True}}),
+            _row(ui, ui.HGap(0, 1), nearest, ui.HGap(0, 1)),
+            ui.VGap(0, 1),
+        ],
+    )
+
+
+def _hits(ui: Any) -> Any:
+    events = {"ItemDoubleClicked": True, "ItemSelectionChanged": True}
+    return ui.VGroup(
+        {"ID": "HitsPage", "Hidden": True, "Spacing": 8},
+        [
+            _tree(ui, "Hits", "ExtendedSelection", IconSize=THUMBNAIL_PX, Events=events),
+            _row(
+                ui,
+                _heading(ui, "", ID="Chosen"),
+                _button(ui, "AddMarkers", "Add markers", "Mark these ranges on their clips in the media pool"),
+                _button(ui, "SetInOut", "Set in and out", "Set the clip's in and out points to one chosen result"),
+                ui.HGap(0, 1),
+            ),
+            _row(
+                ui,
+                _heading(ui, ""),
+                _field(ui, "TimelineName", "Timeline name"),
+                _button(ui, "BuildTimeline", "Build timeline", "Append these ranges to the timeline, made if need be"),
+                ui.HGap(8, 0),
+                _field(ui, "Keywords", "Keywords, with commas"),
+                _button(ui, "WriteKeywords", "Write keywords", "Add to these clips' keywords, keeping what is there"),
+            ),
+        ],
+    )
+
+
+def _footage(ui: Any) -> List[Any]:
+    bar = ui.Label({"ID": "ProgressBar", "Weight": 0, "MinimumSize": [0, 5], "MaximumSize": [9999, 5]})
+    return [
+        _row(
+            ui,
+            _heading(ui, "Footage"),
+            _choice(ui, "FootageScope", "Which clips to index, mark or clear"),
+            _button(ui, "Index", "Index", "Analyse these clips so that they can be searched"),
+            ui.HGap(0, 1),
+            _button(ui, "MarkCuts", "Mark cuts", "Put a marker on each significant cut in these clips"),
+            _button(
+                ui, "ClearMarkers", "Clear our markers", "Your markers stay, and so do any of ours that you edited"
+            ),
+        ),
+        _row(
+            ui,
+            _heading(ui, ""),
+            ui.VGroup({"Spacing": 3}, [ui.Label({"ID": "ProgressText", "WordWrap": True}), bar]),
+            _button(ui, "Pause", "Pause", "Stop for now, and go on later", MinimumSize=[84, 0]),
+            _button(ui, "Cancel", "Cancel", "What is already indexed is kept"),
+            ID="ProgressRow",
+            Hidden=True,
+        ),
+    ]
+
+
+def _row(ui: Any, *children: Any, **properties: Any) -> Any:
+    return ui.HGroup({"Weight": 0, "Spacing": 6, **properties}, list(children))
+
+
+def _heading(ui: Any, text: str, **properties: Any) -> Any:
+    return ui.Label({"Text": style.rich(text, style.DIM), "Weight": 0, "MinimumSize": [76, 0], **properties})
+
+
+def _button(ui: Any, element_id: str, text: str, tip: str, **properties: Any) -> Any:
+    events = {"Clicked": True}
+    return ui.Button({"ID": element_id, "Text": text, "ToolTip": tip, "Weight": 0, "Events": events, **properties})
+
+
+def _field(ui: Any, element_id: str, placeholder: str) -> Any:
+    return ui.LineEdit({"ID": element_id, "PlaceholderText": placeholder, "Events": {"ReturnPressed": True}})
+
+
+def _choice(ui: Any, element_id: str, tip: str) -> Any:
+    return ui.ComboBox({"ID": element_id, "ToolTip": tip, "Weight": 0, "MinimumSize": [130, 0]})
+
+
+def _tree(ui: Any, element_id: str, selection: str, **properties: Any) -> Any:
+    # A row's position is its key, so the editor may not sort them.
+    fixed: Dict[str, Any] = {"RootIsDecorated": False, "SortingEnabled": False, "AlternatingRowColors": True}
+    return ui.Tree({"ID": element_id, "SelectionMode": selection, **fixed, **properties})
+
+
+def _rule(ui: Any) -> Any:
+    return ui.Label({"Weight": 0, "StyleSheet": style.RULE, "MinimumSize": [0, 1], "MaximumSize": [9999, 1]})

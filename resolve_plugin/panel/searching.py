@@ -1,0 +1,115 @@
+"""The search box: finds the scope's media, searches it, and says what could not be searched."""
+
+from typing import Any, List
+
+from . import layout, style
+from .actions import ResultActions
+from .footage import NOTHING_USABLE, Footage, media_ids
+from .operations import Json, OnResult, Operations
+from .results import Results, is_confident
+from .skipped import SkippedClips
+from .window import RESULTS_TAB, Window
+
+_MOST_HITS, _MOST_MISSES = 50, 8
+
+
+class Searching:
+    def __init__(
+        self,
+        window: Window,
+        operations: Operations,
+        results: Results,
+        actions: ResultActions,
+        skipped: SkippedClips,
+        footage: Footage,
+    ) -> None:
+        self._window, self._operations, self._results = window, operations, results
+        self._actions, self._skipped = actions, skipped
+        self._query, self._scope = "", layout.SEARCH_SCOPES[0]
+        self._entries: List[Json] = []
+        self._latest_request = 0
+        window["SearchScope"].AddItems([scope.label for scope in layout.SEARCH_SCOPES])
+        window.on_submit("Query", "Search", self._begin)
+        window.on("Nearest", "Clicked", lambda: self._search(nearest=True))
+        window.on("IndexRest", "Clicked", lambda: footage.index(self._scope))
+
+    def _begin(self) -> None:
+        query = self._window["Query"].Text.strip()
+        if not query:
+            self._window.say("Type a few words about the shot that you are looking for.", style.WARNING)
+            return
+        self._query, self._scope = query, layout.SEARCH_SCOPES[int(self._window["SearchScope"].CurrentIndex)]
+        self._window.open_tab(RESULTS_TAB)
+        self._window.set_shown(Nearest=False, IndexRest=False)
+        if self._scope.part:
+            self._request("resolve_pool", {"part": self._scope.part}, self._search_among)
+        else:
+            self._search_among([])
+
+    def _search_among(self, entries: List[Json]) -> None:
+        self._entries = entries
+        self._skipped.show(entries)
+        if self._scope.part and not media_ids(entries):
+            self._show_instead("Nothing to search", NOTHING_USABLE if entries else self._scope.when_empty)
+        else:
+            self._search(nearest=False)
+
+    def _search(self, nearest: bool) -> None:
+        top_k = _MOST_MISSES if nearest else _MOST_HITS
+        arguments = {"query": self._query, "scope": media_ids(self._entries), "top_k": top_k, "nearest": nearest}
+        self._request("search", arguments, self._show)
+
+    def _request(self, operation: str, arguments: Json, on_result: OnResult) -> None:
+        """Replies come in any order, and one to an earlier search must not replace a later one's."""
+        self._latest_request += 1
+        request = self._latest_request
+
+        def if_latest(callback: OnResult) -> OnResult:
+            def call(reply: Any) -> None:
+                if request == self._latest_request:
+                    self._window.say("")
+                    callback(reply)
+
+            return call
+
+        def failed(error: Json) -> None:
+            self._show_instead("The search failed", error["message"], style.ERROR)
+
+        self._operations.start("Searching", operation, arguments, if_latest(on_result), if_latest(failed))
+
+    def _show_instead(self, title: str, advice: str, colour: str = style.DIM) -> None:
+        self._results.show_message(title, advice, colour=colour)
+        self._window.set_shown(SummaryRow=False)
+
+    def _show(self, found: Json) -> None:
+        hits, clips = found["hits"], style.count(found["searched"], "clip")
+        if hits:
+            names = {entry["media_id"]: entry["name"] for entry in self._entries}
+            self._results.show_hits(self._query, hits, names)
+            self._actions.reset()
+            self._window.say("Double-click a result to see it in the viewer.")
+        elif found["searched"]:
+            advice = f"Nothing in {clips} clearly shows “{_shortened(self._query)}”. Try other words or a wider scope."
+            self._results.show_message("No confident match", advice, offer_nearest=True)
+        else:
+            self._results.show_message("Nothing here is indexed yet", "Index your footage, then search again.")
+        waiting = found["not_indexed"]
+        self._window["Summary"].Text = _summary(hits, clips)
+        not_indexed = f"{style.count(waiting, 'clip')} not indexed yet" if waiting else ""
+        self._window["NotIndexed"].Text = style.rich(not_indexed, style.WARNING)
+        self._window.set_shown(SummaryRow=bool(hits or waiting), IndexRest=bool(waiting and self._scope.part))
+
+
+def _summary(hits: List[Json], clips: str) -> str:
+    if not hits:
+        return ""
+    if not is_confident(hits[0]):
+        return style.rich("No confident match. These are the nearest misses.", style.WARNING)
+    matches = style.count(sum(map(is_confident, hits)), "match", "matches")
+    return style.rich(f"The best {matches}" if len(hits) == _MOST_HITS else matches) + style.rich(
+        f"  ·  {clips} searched", style.DIM
+    )
+
+
+def _shortened(query: str) -> str:
+    return query if len(query) <= 60 else query[:59] + "…"
