@@ -1,6 +1,7 @@
 """Where everything is kept."""
 
 import os
+import zlib
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -18,6 +19,11 @@ class Home(NamedTuple):
         return cls(Path(os.environ.get("VIDEO_HARNESS_HOME") or "~/.config/video-harness").expanduser().resolve())
 
     @property
+    def label(self) -> str:
+        """Sets this home's files apart from another's, in folders that they share."""
+        return f"video-harness-{zlib.crc32(os.fsencode(self.folder)):08x}"
+
+    @property
     def sidecars(self) -> Path:
         return self.folder / "describe"
 
@@ -32,6 +38,10 @@ class Home(NamedTuple):
     @property
     def cache(self) -> Path:
         return self.folder / "cache"
+
+    @property
+    def exports(self) -> Path:
+        return self.folder / "exports"
 
     @property
     def logs(self) -> Path:

@@ -37,6 +37,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     ollama_timeout_s: Annotated[float, Meta(gt=0, description="How long Ollama may take over one frame.")] = 180
     captions_on_battery: Annotated[bool, Meta(description="Caption watched folders on battery power too.")] = False
     keep_awake: Annotated[bool, Meta(description="Keep a Mac awake while it indexes on mains power.")] = True
+    import_bin: Annotated[str, Meta(min_length=1, description="The bin for media that Resolve's pool lacks.")] = (
+        "Video Harness"
+    )
+    max_markers_per_clip: Annotated[int, Meta(ge=1, description="The most markers of ours on one clip.")] = 200
     memory_ceiling_gb: Annotated[
         Annotated[float, Meta(gt=0)] | None,
         Meta(description="The most memory that one worker may use. By default a third of the machine's."),
@@ -44,6 +48,13 @@ class Settings(Struct, frozen=True, kw_only=True):
     stall_timeout_s: Annotated[
         float, Meta(gt=0, description="A worker that reports no progress for this long is ended.")
     ] = 600
+    bridge_mailbox: Annotated[
+        str | None,
+        Meta(
+            description="A folder that Resolve can reach, in which to keep the Lua bridge's mailbox. By default the "
+            "home, or `~/Movies` for Resolve from the App Store. Run `video-harness install` after changing it."
+        ),
+    ] = None
 
 
 def load_settings(home: Home, environment: Mapping[str, str] = os.environ) -> Settings:

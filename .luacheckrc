@@ -1,0 +1,12 @@
+-- Only what every Resolve sandbox leaves a script, plus `io`, which the bridge tests for.
+std = {
+    read_globals = {
+        "error", "getmetatable", "io", "ipairs", "math", "pairs", "pcall", "print", "setmetatable", "string", "table",
+        "tonumber", "tostring", "type",
+        "Resolve", "fusion", "resolve",
+        bmd = { fields = { "createuuid", "fileexists", "scriptapp", "wait" } },
+        os = { fields = { "time" } },
+    },
+}
+include_files = { "lua_bridge" }
+max_line_length = 120

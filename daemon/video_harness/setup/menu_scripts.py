@@ -1,0 +1,56 @@
+"""The two scripts in Resolve's menus. Neither can find out where it lies, so all paths are written into them."""
+
+import os
+import sys
+from pathlib import Path
+
+from video_harness.home import Home
+from video_harness.shipped_files import shipped
+
+PANEL_NAME, BRIDGE_NAME = "Video Harness.py", "Video Harness Bridge.lua"
+PLUGIN_PACKAGE = "video_harness_plugin"
+# -P keeps a module in the working folder from standing in for one of ours.
+_CLI_COMMAND = [sys.executable, "-P", "-m", "video_harness.cli"]
+
+
+def staging_folder(home: Home) -> Path:
+    """Holds the panel's modules, which Resolve would list as menu items if they lay among its scripts."""
+    return home.folder / "resolve-scripts"
+
+
+def signature(home: Home) -> str:
+    """By this line a home knows its own scripts."""
+    return f"Written by `video-harness install` for {home.label}."
+
+
+def menu_scripts(home: Home, mailbox: Path) -> dict[str, bytes]:
+    return {PANEL_NAME: panel_script(home), BRIDGE_NAME: bridge_script(home, mailbox)}
+
+
+def bridge_script(home: Home, mailbox: Path) -> bytes:
+    source = (shipped("lua_bridge") / "video_harness_bridge.lua").read_text(encoding="ascii")
+    baked = source.replace('"@MAILBOX@"', _lua_string(os.fsencode(mailbox)))
+    return f"-- {signature(home)}\n{baked}".encode("ascii")
+
+
+def panel_script(home: Home) -> bytes:
+    lines = [
+        f"# {signature(home)}",
+        "import sys",
+        "",
+        f"sys.path.insert(0, {str(staging_folder(home))!a})",
+        f"from {PLUGIN_PACKAGE}.panel import main",
+        "",
+        f"main(namespace=globals(), home={str(home.folder)!a}, cli_command={_CLI_COMMAND!a})",
+        "",
+    ]
+    return "\n".join(lines).encode("ascii")
+
+
+def plugin_modules(folder: Path) -> dict[Path, bytes]:
+    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*.py")}
+
+
+def _lua_string(text: bytes) -> str:
+    escaped = (chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:03}" for byte in text)
+    return f'"{"".join(escaped)}"'
