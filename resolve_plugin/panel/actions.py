@@ -91,7 +91,8 @@ class ResultActions:
 
     def _write_keywords(self, ranges: List[Json]) -> None:
         def written(result: Json) -> None:
-            self._operations.show_done(f"Wrote keywords to {style.count(result['clips'], 'clip')}.", result["warnings"])
+            wrote = f"Wrote keywords to {style.count(result['clips'], 'clip')}."
+            self._operations.show_done(wrote if result["clips"] else "There was nothing to add.", result["warnings"])
 
         keywords = [word.strip() for word in self._window["Keywords"].Text.split(",") if word.strip()]
         if keywords:

@@ -5,7 +5,7 @@ from typing import Any, Dict, List, NamedTuple, Optional
 from . import style
 
 WINDOW_ID = "VideoHarness"
-WINDOW = {"ID": WINDOW_ID, "WindowTitle": "Video Harness", "Geometry": [200, 120, 760, 740], "Events": {"Close": True}}
+WINDOW = {"ID": WINDOW_ID, "WindowTitle": "Video Harness", "Geometry": [200, 120, 800, 760], "Events": {"Close": True}}
 THUMBNAIL_PX = [112, 63]
 
 
@@ -45,7 +45,7 @@ def build(ui: Any) -> Any:
                 _field(ui, "Question", "Ask about this frame, or leave empty for a description"),
                 _button(ui, "Ask", "Ask", "Ask a vision model on this machine about the frame under the playhead"),
             ),
-            ui.TextEdit({"ID": "Answer", "ReadOnly": True, "Hidden": True, "Weight": 0, "MaximumSize": [9999, 84]}),
+            ui.TextEdit({"ID": "Answer", "ReadOnly": True, "Hidden": True, "Weight": 0, "MaximumSize": [9999, 76]}),
             _rule(ui),
             _row(
                 ui,
@@ -127,7 +127,7 @@ def _footage(ui: Any) -> List[Any]:
             _heading(ui, ""),
             ui.VGroup({"Spacing": 3}, [ui.Label({"ID": "ProgressText", "WordWrap": True}), bar]),
             _button(ui, "Pause", "Pause", "Stop for now, and go on later", MinimumSize=[84, 0]),
-            _button(ui, "Cancel", "Cancel", "What is already indexed is kept"),
+            _button(ui, "Cancel", "Cancel", "What is already indexed is kept", MinimumSize=[84, 0]),
             ID="ProgressRow",
             Hidden=True,
         ),

@@ -10,7 +10,7 @@ from .operations import Json
 from .thumbnails import Thumbnails
 from .window import Window
 
-_COLUMNS = [("", 124), ("Clip", 170), ("In / out", 100), ("Match", 58), ("Caption", 200)]
+_COLUMNS = [("", 124), ("Clip", 215), ("In / out", 100), ("Match", 58), ("Caption", 200)]
 _PICTURE, _CLIP, _TIMECODES, _MATCH, _CAPTION = range(len(_COLUMNS))
 _ROW_PX = [layout.THUMBNAIL_PX[0], layout.THUMBNAIL_PX[1] + 8]
 _CUT_OFF = 0.5
@@ -63,7 +63,7 @@ class Results:
         item.Text[_CLIP] = f"{' '.join(name.split())}\n{offline if hit['offline'] else length}"
         item.ToolTip[_CLIP] = style.rich(f"{name}\n{hit['path']}")
         item.Text[_TIMECODES] = f"{hit['timecode_in']}\n{hit['timecode_out']}"
-        item.Text[_MATCH] = f"{int(hit['confidence'] * 100)}%"
+        item.Text[_MATCH] = f"{int(hit['confidence'] * 100) or '<1'}%"
         item.TextColor[_MATCH] = style.channels(style.GOOD if is_confident(hit) else style.WARNING)
         item.ToolTip[_MATCH] = f"Evidence: {', '.join(hit['matched'])}. Under {_CUT_OFF:.0%} is a miss."
         if hit["caption"]:

@@ -24,14 +24,14 @@ class Searching:
         footage: Footage,
     ) -> None:
         self._window, self._operations, self._results = window, operations, results
-        self._actions, self._skipped = actions, skipped
+        self._actions, self._skipped, self._footage = actions, skipped, footage
         self._query, self._scope = "", layout.SEARCH_SCOPES[0]
         self._entries: List[Json] = []
         self._latest_request = 0
         window["SearchScope"].AddItems([scope.label for scope in layout.SEARCH_SCOPES])
         window.on_submit("Query", "Search", self._begin)
         window.on("Nearest", "Clicked", lambda: self._search(nearest=True))
-        window.on("IndexRest", "Clicked", lambda: footage.index(self._scope))
+        window.on("IndexRest", "Clicked", self._index_rest)
 
     def _begin(self) -> None:
         query = self._window["Query"].Text.strip()
@@ -40,11 +40,16 @@ class Searching:
             return
         self._query, self._scope = query, layout.SEARCH_SCOPES[int(self._window["SearchScope"].CurrentIndex)]
         self._window.open_tab(RESULTS_TAB)
-        self._window.set_shown(Nearest=False, IndexRest=False)
+        self._window.set_shown(Nearest=False, IndexRest=False, Answer=False)
         if self._scope.part:
             self._request("resolve_pool", {"part": self._scope.part}, self._search_among)
         else:
             self._search_among([])
+
+    def _index_rest(self) -> None:
+        self._footage.index(self._scope)
+        self._window["NotIndexed"].Text = style.rich("Search again to include the new clips", style.DIM)
+        self._window.set_shown(IndexRest=False)
 
     def _search_among(self, entries: List[Json]) -> None:
         self._entries = entries
@@ -106,9 +111,8 @@ def _summary(hits: List[Json], clips: str) -> str:
     if not is_confident(hits[0]):
         return style.rich("No confident match. These are the nearest misses.", style.WARNING)
     matches = style.count(sum(map(is_confident, hits)), "match", "matches")
-    return style.rich(f"The best {matches}" if len(hits) == _MOST_HITS else matches) + style.rich(
-        f"  ·  {clips} searched", style.DIM
-    )
+    headline = f"The best {matches}" if len(hits) == _MOST_HITS else matches
+    return style.rich(headline) + style.rich(f"  ·  {clips} searched", style.DIM)
 
 
 def _shortened(query: str) -> str:

@@ -1,5 +1,6 @@
 """The tab that lists clips which a search cannot look in, and why."""
 
+import textwrap
 from pathlib import Path
 from typing import Dict, List
 
@@ -8,6 +9,7 @@ from .operations import Json
 from .window import SKIPPED_TAB, Window
 
 _COLUMNS = [("Clip", 190), ("Bin", 130), ("Why", 300)]
+_LINE_PX = 17
 
 
 class SkippedClips:
@@ -34,10 +36,12 @@ class SkippedClips:
     def _reason(self, entry: Json) -> str:
         return str(entry["skipped"] or self._failures.get(entry["path"], ""))
 
-    def _add(self, *cells: str) -> None:
+    def _add(self, name: str, bin_path: str, reason: str) -> None:
         item = self._window["Skipped"].NewItem()
-        for column, text in enumerate(cells):
+        lines = textwrap.wrap(reason, 70)  # A tree does not wrap its text.
+        for column, text in enumerate([name, bin_path, "\n".join(lines)]):
             item.Text[column], item.ToolTip[column] = text, style.rich(text)
+        item.SizeHint[0] = [_COLUMNS[0][1], 12 + _LINE_PX * len(lines)]
         self._window["Skipped"].AddTopLevelItem(item)
 
     def _show_count(self) -> None:

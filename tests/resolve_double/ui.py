@@ -16,7 +16,8 @@ from tests.resolve_double import ui_elements as elements
 _LOOK = """
 * { color: #d6d6da; }
 #window { background: #28282e; }
-QPushButton, QComboBox { background: #28282e; border: 1px solid #4a4a52; border-radius: 4px; padding: 5px 12px; }
+QComboBox { background: #2f2f36; padding: 4px 8px; }
+QPushButton { background: #28282e; border: 1px solid #4a4a52; border-radius: 4px; padding: 5px 12px; }
 QPushButton:disabled { color: #62626a; border-color: #37373d; }
 QLineEdit, QTextEdit, QTreeWidget { background: #1f1f23; border: 1px solid #121214; border-radius: 3px; }
 QLineEdit { padding: 5px; placeholder-text-color: #77777f; }
@@ -24,7 +25,9 @@ QTreeWidget { alternate-background-color: #242428; selection-background-color: #
 QHeaderView::section { background: #28282e; color: #92929a; border: 0; padding: 4px; }
 QTabBar::tab { color: #92929a; padding: 5px 12px; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: white; border-color: #e64b3d; }
-QScrollBar { background: #1f1f23; }
+QScrollBar { background: #1f1f23; width: 8px; }
+QScrollBar::handle { background: #4a4a52; border-radius: 4px; }
+QScrollBar::add-line, QScrollBar::sub-line, QScrollBar::add-page, QScrollBar::sub-page { background: none; height: 0; }
 """
 
 

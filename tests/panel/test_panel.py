@@ -1,0 +1,226 @@
+"""The panel at work. One real daemon serves all of these, with captions and answers from a stand-in Ollama."""
+
+import json
+import os
+import signal
+import threading
+
+import pytest
+
+from tests.clips import write_numbered_clip
+from tests.harness import Harness
+from tests.ollama import StandInOllama
+from tests.resolve_double import FLIPS, ResolveDouble
+from video_harness.protocol.jobs import Index
+from video_harness.protocol.searching import Search
+
+AWKWARD = '<b>"猫"</b> &amp; ]]'
+UI_FLIPS = [name for name in FLIPS if name.startswith("ui_")]
+
+
+def answer(body):
+    return json.dumps({"description": AWKWARD}) if "format" in body else f"{AWKWARD} {body['prompt']}"
+
+
+@pytest.fixture(scope="module")
+def ollama():
+    with StandInOllama() as server:
+        server.answer = answer
+        yield server
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory, ollama, footage):
+    harness = Harness(tmp_path_factory.mktemp("home"))
+    harness.configure(passes="[picture, captions]")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VIDEO_HARNESS_HOME", str(harness.home))
+        patch.setenv("VIDEO_HARNESS_CAPTIONER", "ollama")
+        patch.setenv("OLLAMA_HOST", ollama.host)
+        harness.json("index", *footage)
+        yield harness.home
+    harness.stop()
+
+
+@pytest.fixture
+def double(request, footage):
+    double = ResolveDouble(switches=FLIPS.get(getattr(request, "param", None)))
+    double.add_clip(footage[0], bin="Master/Film", name=AWKWARD)
+    double.add_clip(footage[1], bin="Master/Video")
+    return double
+
+
+@pytest.fixture
+def editor(open_panel, double, home):
+    yield open_panel(double)
+    assert not (home / "panel.log").exists(), (home / "panel.log").read_text()
+
+
+@pytest.fixture
+def held_captions(ollama):
+    """Indexing cannot end until this event is set."""
+    release = threading.Event()
+    ollama.answer = lambda body: release.wait() and answer(body)
+    yield release
+    release.set()
+    ollama.answer = answer
+
+
+def search(editor, query, expecting, scope="This project"):
+    editor.choose("SearchScope", scope)
+    editor.type("Query", query, then_return=True)
+    editor.wait_for(lambda: "Searching" not in editor.read("Status"))
+    assert expecting in editor.read("Summary") + editor.read("Blank")
+
+
+def row_of(editor, name):
+    return next(number for number, row in enumerate(editor.rows("Hits")) if row[1].startswith(name))
+
+
+def test_results_have_pictures_and_keep_names_and_captions_as_text(editor):
+    search(editor, "a cat", "2 matches")
+    editor.wait_for(lambda: editor.pictures("Hits") == 2)
+    _, clip, _, confidence, caption = editor.rows("Hits")[row_of(editor, AWKWARD)]
+    assert (clip, caption) == (f"{AWKWARD}\n2.2 s", f"{AWKWARD}.")
+    assert int(confidence.removesuffix("%")) >= 50
+
+
+def test_a_scope_narrows_the_search_and_an_empty_one_does_not_widen_it(editor, double):
+    double.set_current_bin("Master/Video")
+    search(editor, "a cat", "1 match", scope="Current bin")
+    assert row_of(editor, "video.mov") == 0
+    search(editor, "a cat", "No clips are selected", scope="Selected clips")
+    assert not editor.rows("Hits")
+    double.switch_project("Empty")
+    search(editor, "a cat", "2 matches", scope="Whole library")
+
+
+def test_only_the_latest_search_is_shown(editor, double):
+    double.set_current_bin("Master/Film")
+    editor.choose("SearchScope", "Current bin")
+    editor.type("Query", "a cat", then_return=True)
+    search(editor, "a rocket", "1 match", scope="Whole library")
+    editor.click("MarkCuts")  # By its end, the first search's reading of the pool has been answered.
+    editor.wait_to_read("Status", "Added")
+    assert len(editor.rows("Hits")) == 1
+
+
+def test_nearest_misses_are_a_click_away_and_are_used_only_when_chosen(editor):
+    search(editor, "a herd of zebras", "No confident match")
+    editor.click("Nearest")
+    editor.wait_to_read("Summary", "nearest misses")
+    assert not editor.can_use("AddMarkers")
+    editor.click_row("Hits", 0)
+    assert editor.can_use("AddMarkers")
+
+
+def test_a_refused_search_shows_the_reason(editor):
+    search(editor, "cat " * 600, "the limit is 2,000")
+
+
+@pytest.mark.parametrize("double", [None, *UI_FLIPS], indirect=True)
+def test_buttons_act_on_the_chosen_results(editor, double):
+    film, video = double.clips
+    search(editor, "a cat", "2 matches")
+    assert not editor.can_use("SetInOut")
+    editor.click_row("Hits", row_of(editor, AWKWARD))
+    editor.click("AddMarkers")
+    editor.wait_to_read("Status", "Added 1 marker.")
+    assert (list(film.markers), list(video.markers)) == ([37], [])
+    editor.click_row("Hits", row_of(editor, "video.mov"), add=True)
+    assert editor.read("Chosen") == "2 chosen"
+    editor.click("AddMarkers")
+    editor.wait_to_read("Status", "Added 1 marker. 1 was already there.")
+
+
+def test_double_click_parks_the_playhead_on_the_hit_and_ask_looks_there(editor, double, harness, footage):
+    search(editor, "a cat", "2 matches")
+    editor.click_row("Hits", row_of(editor, AWKWARD), double=True)
+    editor.wait_to_read("Status", "The playhead is at")
+    item = double.current_timeline.GetCurrentVideoItem()
+    assert (item.clip, item.source_in, item.source_out) == (double.clips[0], 37, 90)
+    editor.type("Question", "What colour is it?", then_return=True)
+    editor.wait_to_read("Answer", f"{AWKWARD} What colour is it?")
+    (hit,) = harness.call(Search("a cat", (str(footage[0]),))).hits
+    assert editor.read("Answer").startswith(f"{AWKWARD}, frame {hit.frame}\n")
+
+
+def test_asking_with_nothing_under_the_playhead_can_be_tried_again(editor):
+    editor.click("Ask")
+    assert not editor.can_use("Ask")
+    editor.wait_for(lambda: editor.can_use("Ask"))
+    assert "timeline" in editor.read("Status")
+    assert not editor.sees("Answer")
+
+
+def test_in_and_out_and_keywords_go_to_the_chosen_clip(editor, double):
+    film, video = double.clips
+    film.SetMetadata("Keywords", "interior")
+    search(editor, "a cat", "2 matches")
+    editor.click_row("Hits", row_of(editor, AWKWARD))
+    editor.click("SetInOut")
+    editor.wait_to_read("Status", "In and out are set.")
+    assert film.GetMarkInOut()["video"] == {"in": 37, "out": 89}
+    assert editor.read("Keywords") == "a cat"
+    editor.type("Keywords", "cat, 猫 ,", then_return=True)
+    editor.wait_to_read("Status", "Wrote keywords to 1 clip.")
+    assert {word.strip() for word in film.GetMetadata("Keywords").split(",")} == {"interior", "cat", "猫"}
+    assert not video.GetMetadata("Keywords")
+
+
+def test_cuts_are_marked_and_cleared_within_the_scope(editor, double):
+    film, video = double.clips
+    film.add_marker(5, name="Mine")
+    editor.click("MarkCuts")
+    editor.wait_to_read("Status", "Added 4 markers.")
+    editor.choose("FootageScope", "Selected clips")
+    editor.click("ClearMarkers")
+    editor.wait_to_read("Status", "No clips are selected")
+    double.select([film])
+    editor.click("ClearMarkers")
+    editor.wait_to_read("Status", "Removed 2 markers.")
+    assert (sorted(film.markers), sorted(video.markers)) == ([5], [45, 105])
+
+
+@pytest.mark.parametrize("double", [None, "ui_setting_fires_events"], indirect=True)
+def test_clips_that_cannot_be_indexed_are_listed_with_reasons(editor, double):
+    double.select([double.add_offline_clip(), double.add_compound_clip()])
+    editor.choose("FootageScope", "Selected clips")
+    editor.click("Index")
+    editor.wait_to_read("Status", "None of these clips can be indexed")
+    reasons = {name: why.lower() for name, _, why in editor.rows("Skipped")}
+    assert "offline" in reasons["offline.mov"]
+    assert "compound" in reasons["Compound Clip 1"]
+    editor.open_tab("Tabs", "Results")
+    assert editor.sees("Blank") and not editor.sees("Skipped")
+
+
+def test_what_is_not_indexed_can_be_indexed_paused_resumed_and_cancelled(editor, double, tmp_path, held_captions):
+    double.add_clip(write_numbered_clip(tmp_path / "new.mp4", 12))
+    search(editor, "a cat", "2 matches")
+    assert editor.read("NotIndexed") == "1 clip not indexed yet"
+    editor.open_tab("Tabs", "Skipped clips (1)")
+    assert editor.rows("Skipped") == [["new.mp4", "Master", "Not indexed yet."]]
+    editor.open_tab("Tabs", "Results")
+    editor.click("IndexRest")
+    editor.wait_to_read("ProgressText", "new.mp4")
+    editor.click("Pause")
+    editor.wait_to_read("Pause", "Resume")
+    assert "paused" in editor.read("ProgressText")
+    editor.click("Pause")
+    editor.wait_to_read("Pause", "Pause")
+    editor.click("Cancel")
+    editor.wait_to_read("Status", "cancelled")
+    assert not editor.sees("ProgressRow")
+
+
+def test_it_takes_up_a_running_job_and_follows_it_across_a_crash(open_panel, double, harness, tmp_path, held_captions):
+    harness.call(Index((str(write_numbered_clip(tmp_path / "late.mp4", 13)),)))
+    editor = open_panel(double)
+    editor.wait_to_read("ProgressText", "captions: late.mp4")
+    os.kill(json.loads((harness.home / "connection.json").read_text())["pid"], signal.SIGKILL)
+    editor.wait_to_read("Connection", "Not running")
+    held_captions.set()
+    editor.wait_to_read("Status", "1 clip is ready to search.")
+    editor.click("MarkCuts")
+    editor.wait_to_read("Status", "Added 4 markers.")
