@@ -22,7 +22,16 @@ link_program() {
     fi
 }
 
+# Once, so that `video-harness uninstall` stays done. A command that follows starts the daemon itself.
+add_to_resolve() {
+    [ ! -e "$venv/added-to-resolve" ] || return 0
+    "$program" install --quiet ${1:+--no-start} </dev/null >&2 ||
+        say "Search works without the scripts for Resolve. To try them again: video-harness install"
+    touch "$venv/added-to-resolve" || true
+}
+
 set_up installed
 link_program
+add_to_resolve "$@"
 [ $# -eq 0 ] || exec "$program" "$@"
 say 'Installed. Try: video-harness search "red car seen from above" FOLDER'

@@ -246,3 +246,17 @@ def test_the_mailbox_may_be_set_to_any_folder_whose_own_files_are_left_alone(dou
     with closing(MailboxLink(Home(home))) as link, running_bridge(double, home, sandbox):
         assert link.state() == "ready"
     assert {file.name for file in folder.iterdir()} == {"letter.reply", Home(home).label}
+
+
+def test_resolve_calls_grow_in_step_with_the_number_of_markers(double, clip, home, link):
+    def calls_to_add(frames):
+        before = double.calls.total()
+        assert all(ask(link, adding(clip, *map(marker, frames)), list[bool]))
+        return double.calls.total() - before
+
+    for number in range(200):
+        double.add_offline_clip(name=str(number))
+    with running_bridge(double, home, "21.1.2"):
+        _, *later = (calls_to_add(range(first, first + 100)) for first in range(0, 2000, 100))
+    assert len(clip.GetMarkers()) == 2000
+    assert min(later) == max(later) < 600  # Five calls a marker, and no walk of the pool.

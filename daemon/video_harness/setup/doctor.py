@@ -12,6 +12,8 @@ from video_harness.protocol.daemon import GetStatus
 from video_harness.settings import Settings, load_settings
 from video_harness.setup.finding import Finding, broken_library
 from video_harness.setup.model_checks import check_captioners, check_search_model
+from video_harness.setup.resolve_checks import check_resolve
+from video_harness.setup.resolve_folders import Machine
 
 _LEAST_FREE_BYTES = 500_000_000
 _TRIAL_FRAMES = 3
@@ -30,6 +32,7 @@ def diagnose(home: Home) -> Iterator[Finding]:
     yield check_search_model()
     yield from check_captioners(settings)
     yield _check_disk(home)
+    yield from check_resolve(home, settings, Machine())
     yield _check_daemon(home)
 
 

@@ -1,0 +1,117 @@
+"""Puts the scripts into Resolve and the daemon into the login session, and takes them out. It never prompts."""
+
+import os
+import shlex
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from video_harness.errors import SettingsError, StorageError
+from video_harness.home import Home
+from video_harness.protocol.discovery import find_daemon, stop_daemon
+from video_harness.service.links.mailbox_folder import create_mailbox, mailbox_folder, read_if_there
+from video_harness.settings import Settings, load_settings
+from video_harness.setup.autostart import register, service_for, unregister
+from video_harness.setup.finding import Finding
+from video_harness.setup.menu_scripts import (
+    PLUGIN_PACKAGE,
+    menu_scripts,
+    plugin_modules,
+    signature,
+    staging_folder,
+)
+from video_harness.setup.resolve_folders import Machine
+from video_harness.shipped_files import shipped
+
+
+def install(home: Home, machine: Machine, *, replace: bool = False, start: bool = True) -> Iterator[Finding]:
+    home.create()
+    mailbox = mailbox_folder(home, load_settings(home), machine.root)
+    if not os.path.exists(mailbox):
+        _stop_daemon(home)  # A daemon makes its mailbox as it starts, so one that is running has another.
+    create_mailbox(mailbox)
+    scripts = menu_scripts(home, mailbox)
+    _stage(home, scripts)
+    for place in machine.wanted_scripts():
+        if os.path.lexists(place) and not is_ours(place, home) and not replace:
+            advice = "To use this home from Resolve, run `video-harness install --replace`."
+            yield Finding("scripts", "note", f"Left {place} alone: it is not from {home.folder}. {advice}")
+        else:
+            yield _put(scripts[place.name], place, staging_folder(home) / place.name, machine)
+    yield register(service_for(home, machine.platform), start=start)
+
+
+def uninstall(home: Home, machine: Machine) -> Iterator[Finding]:
+    if os.path.exists((service := service_for(home, machine.platform)).file):
+        yield unregister(service)
+    _stop_daemon(home)
+    for place in machine.possible_scripts():
+        if is_ours(place, home):
+            yield _remove(place)
+    try:
+        settings = load_settings(home)
+    except SettingsError:
+        settings = Settings()
+    # A bridge that is running ends when its mailbox goes.
+    for folder in (staging_folder(home), mailbox_folder(home, settings, machine.root)):
+        shutil.rmtree(folder, ignore_errors=True)
+    yield Finding("index", "ok", f"Kept in {home.folder}")
+
+
+def is_ours(script: Path, home: Home) -> bool:
+    return signature(home).encode() in read_if_there(script)
+
+
+def _stop_daemon(home: Home) -> None:
+    if connection := find_daemon(home):
+        stop_daemon(home, connection)
+
+
+def _stage(home: Home, scripts: dict[str, bytes]) -> None:
+    """The scripts lie here too, for the user to copy to where we may not write."""
+    folder = staging_folder(home)
+    files = {folder / PLUGIN_PACKAGE / name: code for name, code in plugin_modules(shipped("resolve_plugin")).items()}
+    shutil.rmtree(folder, ignore_errors=True)
+    try:
+        for file, content in (files | {folder / name: script for name, script in scripts.items()}).items():
+            _write(file, content)
+    except OSError as error:
+        raise StorageError(f"{folder} cannot be written: {error.strerror}. Run `video-harness doctor`.") from error
+
+
+def _write(file: Path, content: bytes) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.unlink(missing_ok=True)  # Never through a link, which a sandbox would not follow either.
+    file.write_bytes(content)
+
+
+def _put(script: bytes, place: Path, staged: Path, machine: Machine) -> Finding:
+    is_sandboxed = place.is_relative_to(machine.app_store_container)
+    if is_sandboxed and not os.path.exists(machine.app_store_container.parent):
+        return Finding("scripts", "note", "Open Resolve once, to make its folders. Then run `video-harness install`.")
+    try:
+        if read_if_there(place) != script:
+            _write(place, script)
+    except OSError as error:
+        problem = f"{place} cannot be written: {error.strerror}."
+        if is_sandboxed:
+            fix = "Give your terminal Full Disk Access in System Settings and run `video-harness install`"
+            return Finding("scripts", "failed", f"{problem} {fix}, or paste {staged} into Workspace > Console.")
+        copy = f"{_as_administrator('mkdir', '-p', place.parent)} && {_as_administrator('cp', staged, place)}"
+        if place == machine.workflow_integration:
+            optional = "The panel is in Workspace > Scripts. Listing it in Workflow Integrations too"
+            return Finding("scripts", "note", f"{optional} needs administrator rights: {copy}")
+        return Finding("scripts", "failed", f"{problem} With administrator rights: {copy}")
+    return Finding("scripts", "ok", str(place))
+
+
+def _remove(place: Path) -> Finding:
+    try:
+        place.unlink()
+    except OSError:
+        return Finding("scripts", "note", f"Removing this needs administrator rights: {_as_administrator('rm', place)}")
+    return Finding("scripts", "ok", f"Removed {place}")
+
+
+def _as_administrator(*command: str | Path) -> str:
+    return shlex.join(["sudo", *map(str, command)])

@@ -1,0 +1,81 @@
+"""Whether Resolve has our scripts, whether they can run there, and how it is connected."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from video_harness.errors import HarnessError
+from video_harness.home import Home
+from video_harness.protocol.client import Client
+from video_harness.protocol.resolve import GetResolveStatus
+from video_harness.service.links.mailbox_folder import mailbox_folder, read_if_there
+from video_harness.settings import Settings
+from video_harness.setup.finding import Finding
+from video_harness.setup.installer import is_ours
+from video_harness.setup.menu_scripts import PLUGIN_PACKAGE, menu_scripts, plugin_modules, staging_folder
+from video_harness.setup.resolve_folders import Machine
+from video_harness.shipped_files import shipped
+
+_BRIDGE_FAILURE = re.compile(rb'VideoHarnessBridgeFailure\s*=\s*"(\w+):(\d+)"')
+_LINKS = {"panel": "the panel", "external": "external scripting", "bridge": "the Lua bridge"}
+
+
+def check_resolve(home: Home, settings: Settings, machine: Machine) -> Iterator[Finding]:
+    mailbox = mailbox_folder(home, settings, machine.root)
+    yield _check_scripts(home, mailbox, machine)
+    if failure := _check_bridge_start(mailbox, machine):
+        yield failure
+    yield _check_connection(home)
+
+
+def _check_scripts(home: Home, mailbox: Path, machine: Machine) -> Finding:
+    fix = "Run `video-harness install`, and restart Resolve."
+    installed = [place for place in machine.wanted_scripts() if is_ours(place, home)]
+    if not installed:
+        return Finding("scripts", "note", f"Resolve has none for this home. {fix}")
+    scripts, modules = menu_scripts(home, mailbox), plugin_modules(staging_folder(home) / PLUGIN_PACKAGE)
+    is_stale = any(read_if_there(place) != scripts[place.name] for place in installed)
+    if is_stale or modules != plugin_modules(shipped("resolve_plugin")):
+        return Finding("scripts", "failed", f"Those in Resolve are out of date. {fix}")
+    return Finding("scripts", "ok", f"Installed in {installed[0].parent}")
+
+
+def _check_bridge_start(mailbox: Path, machine: Machine) -> Finding | None:
+    """A bridge that can write no file leaves the reason in Fusion's preferences, which keep it for good."""
+    failures = [
+        (int(failed_at), reason)
+        for folder in machine.fusion_folders()
+        if os.path.isdir(folder)
+        for preferences in folder.glob("Profiles/*/Fusion.prefs")
+        for reason, failed_at in _BRIDGE_FAILURE.findall(read_if_there(preferences))
+    ]
+    announcement = mailbox / "bridge"
+    started_at = announcement.stat().st_mtime if os.path.exists(announcement) else 0
+    failed_at, reason = max(failures, default=(0, b""))
+    if failed_at <= started_at:
+        return None
+    if reason == b"no_file_channel":
+        problem = "Resolve gave it no way to read and write files."
+        fix = "Update Resolve to 21.1.2 or later, or export with `video-harness cut QUERY -o FILE` and import that."
+    else:
+        problem = f"It could not write to {mailbox}."
+        fix = "Set `bridge_mailbox` to a folder that Resolve can reach, and run `video-harness install`."
+    # Only a note, since someone who has moved to exports or to Studio never starts the bridge again.
+    return Finding("bridge", "note", f"It failed when it was last started. {problem} {fix}")
+
+
+def _check_connection(home: Home) -> Finding:
+    client = Client(home)
+    if not client.is_running():
+        return Finding("resolve", "note", "Unknown while the daemon is stopped. `doctor --resolve` starts it.")
+    try:
+        status = client.call(GetResolveStatus())
+    except HarnessError as error:
+        return Finding("resolve", "failed", str(error))
+    if status.link is None or status.state == "absent":
+        return Finding("resolve", "note", status.advice or "Not connected.")
+    # Free does not call itself so.
+    edition = {None: "Resolve", "DaVinci Resolve": "DaVinci Resolve (Free)"}.get(status.product, status.product)
+    found = " ".join(filter(None, [edition, status.version])) + f" is {status.state}, through {_LINKS[status.link]}."
+    return Finding("resolve", "ok" if status.state == "ready" else "note", f"{found} {status.advice or ''}".rstrip())

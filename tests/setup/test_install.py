@@ -1,0 +1,213 @@
+import json
+import os
+import plistlib
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.harness import Harness, eventually
+from tests.resolve_double import ResolveDouble
+from tests.resolve_double.lua import Bridge, running_bridge
+from video_harness import __version__
+from video_harness.home import Home
+from video_harness.protocol.daemon import GetStatus
+from video_harness.service.links.mailbox import MailboxLink
+from video_harness.settings import Settings
+from video_harness.setup.installer import install, uninstall
+from video_harness.setup.resolve_checks import check_resolve
+from video_harness.setup.resolve_folders import Machine
+from video_harness.shipped_files import shipped
+
+PANEL, BRIDGE = "Video Harness.py", "Video Harness Bridge.lua"
+LINUX_FUSION = ".local/share/DaVinciResolve/Fusion"
+LINUX_MENU = f"{LINUX_FUSION}/Scripts/Utility"
+MAC_SUPPORT = "Library/Application Support/Blackmagic Design/DaVinci Resolve"
+CONTAINER = "Library/Containers/com.blackmagic-design.DaVinciResolveLite/Data"
+# On a Mac the command line would reach the real /Library.
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="runs the command line on the real root")
+
+
+@pytest.fixture
+def linux(tmp_path):
+    return Machine("linux", tmp_path)
+
+
+@pytest.fixture
+def mac(tmp_path):
+    return Machine("darwin", tmp_path)
+
+
+@pytest.fixture
+def app_store(mac, user):
+    (mac.root / "Applications/DaVinci Resolve.app").mkdir(parents=True)
+    (user.folder / CONTAINER).mkdir(parents=True)
+    return mac
+
+
+def files_in(folder):
+    return {str(file.relative_to(folder)) for file in folder.rglob("*") if file.is_file()}
+
+
+def problems(findings):
+    return [found for found in findings if found.status != "ok"]
+
+
+def checked(home, machine, check):
+    return next((found for found in check_resolve(Home(home), Settings(), machine) if found.check == check), None)
+
+
+def test_linux_gets_two_menu_items_and_a_service_that_restarts_only_after_a_crash(home, user, linux):
+    assert problems(install(Home(home), linux)) == []
+    unit = f"{Home(home).label}.service"
+    assert files_in(user.folder) == {f"{LINUX_MENU}/{PANEL}", f"{LINUX_MENU}/{BRIDGE}", f".config/systemd/user/{unit}"}
+    lines = (user.folder / ".config/systemd/user" / unit).read_text().splitlines()
+    assert {"Restart=on-failure", f'Environment="VIDEO_HARNESS_HOME={home}"'} <= set(lines)
+    assert user.asked()[-2:] == [f"systemctl --user enable {unit}", f"systemctl --user start {unit}"]
+
+
+def test_a_mac_also_gets_a_workflow_integration_and_its_launch_agent_runs_a_daemon_that_stop_ends(harness, user, mac):
+    assert problems(install(Home(harness.home), mac)) == []
+    agent, menu = f"Library/LaunchAgents/{Home(harness.home).label}.plist", f"{MAC_SUPPORT}/Fusion/Scripts/Utility"
+    assert files_in(user.folder) == {f"{menu}/{PANEL}", f"{menu}/{BRIDGE}", agent}
+    assert files_in(mac.root) == {f"{MAC_SUPPORT}/Workflow Integration Plugins/{PANEL}"}
+    assert user.asked()[-1] == f"launchctl bootstrap gui/{os.getuid()} {user.folder / agent}"
+
+    job = plistlib.loads((user.folder / agent).read_bytes())
+    assert job["KeepAlive"] == {"SuccessfulExit": False}
+    environment = job["EnvironmentVariables"] | {name: os.environ[name] for name in ("HOME", "OLLAMA_HOST")}
+    daemon = subprocess.Popen(job["ProgramArguments"], env=environment, cwd="/")
+    eventually(harness.client.is_running)
+    harness.stop()
+    assert daemon.wait() == 0
+
+
+def test_a_folder_that_needs_an_administrator_gets_a_command_that_finishes_the_job(home, mac):
+    (mac.root / "Library").touch()
+    [note] = problems(install(Home(home), mac))
+    assert note.status == "note"
+    (mac.root / "Library").unlink()
+    subprocess.run(note.message.partition("administrator rights: ")[2].replace("sudo ", ""), shell=True, check=True)
+    assert "video_harness_plugin" in mac.workflow_integration.read_text()
+
+
+def test_the_app_store_build_gets_the_bridge_in_both_its_folders_and_a_mailbox_in_movies(home, user, app_store):
+    assert problems(install(Home(home), app_store)) == []
+    scripts = [f"{base}/Fusion/Scripts/Utility/{BRIDGE}" for base in ("Library/Application Support", MAC_SUPPORT)]
+    assert files_in(user.folder / CONTAINER) == set(scripts)
+    assert not (user.folder / MAC_SUPPORT).exists()
+    bridge = Bridge(ResolveDouble("free"), (user.folder / CONTAINER / scripts[0]).read_bytes(), "21.1.2", True, False)
+    eventually((user.folder / "Movies" / Home(home).label / "bridge").exists)
+
+    list(uninstall(Home(home), app_store))
+    eventually(lambda: not bridge.is_running)
+    assert (bridge.error, files_in(user.folder)) == (None, set())
+
+
+def test_a_container_that_cannot_be_written_leaves_a_script_to_paste(home, user, app_store):
+    (user.folder / CONTAINER / "Library").touch()
+    failure = problems(install(Home(home), app_store))[0]
+    assert failure.status == "failed"
+    assert Path(failure.message.partition("paste ")[2].partition(" into Workspace > Console")[0]).is_file()
+
+
+def test_the_panel_entry_needs_no_file_name_and_passes_a_command_line_that_works(tmp_path, user, linux):
+    home = Home(tmp_path / 'Zoë\'s "home" 100%')
+    list(install(home, linux))
+    [modules] = home.folder.glob("*/video_harness_plugin")
+    assert (modules / "host.py").read_bytes() == (shipped("resolve_plugin") / "host.py").read_bytes()
+    (modules / "panel").mkdir(exist_ok=True)
+    (modules / "panel/__init__.py").write_text(
+        "import json\n"
+        "def main(namespace, home, cli_command): print(json.dumps([namespace['resolve'], home, cli_command]))"
+    )
+    as_resolve_does = "import sys; exec(open(sys.argv[1], encoding='ascii').read(), {'resolve': 'the API'})"
+    output = subprocess.check_output([sys.executable, "-IS", "-c", as_resolve_does, user.folder / LINUX_MENU / PANEL])
+    resolve, given_home, command = json.loads(output)
+    assert (resolve, given_home) == ("the API", str(home.folder))
+    assert __version__ in subprocess.check_output([*command, "--version"], text=True)
+    [unit] = user.folder.rglob("*.service")
+    assert 'Zoë\'s \\"home\\" 100%%"' in unit.read_text()
+
+
+def test_a_second_home_takes_the_menu_items_only_when_told_to(home, tmp_path, user, linux):
+    first, second, bridge = Home(home), Home(tmp_path / "second"), user.folder / LINUX_MENU / BRIDGE
+    list(install(first, linux))
+    assert ["--replace" in found.message for found in problems(install(second, linux))] == [True, True]
+    assert len(list(user.folder.rglob("*.service"))) == 2
+    list(uninstall(second, linux))
+    assert str(home) in bridge.read_text()
+    assert [unit.stem for unit in user.folder.rglob("*.service")] == [first.label]
+    assert problems(install(second, linux, replace=True)) == []
+    assert str(second.folder) in bridge.read_text()
+
+
+@pytest.mark.parametrize(("refused", "status"), [("show-environment", "ok"), ("enable", "note")])
+def test_without_a_willing_service_manager_the_scripts_are_still_installed(
+    home, user, linux, monkeypatch, refused, status
+):
+    monkeypatch.setenv("REFUSED", refused)
+    assert list(install(Home(home), linux))[-1].status == status
+    assert files_in(user.folder) == {f"{LINUX_MENU}/{PANEL}", f"{LINUX_MENU}/{BRIDGE}"}
+
+
+@linux_only
+def test_uninstall_reverses_install_stops_the_daemon_and_keeps_the_index(harness, home, user):
+    assert "Video Harness Bridge" in harness.run("install").stdout
+    assert harness.run("install", "--quiet").stdout == ""
+    harness.call(GetStatus())
+    (home / "describe/kept.txt").touch()
+    harness.run("uninstall")
+    assert files_in(user.folder) == set()
+    assert f"systemctl --user disable --now {Home(home).label}.service" in user.asked()
+    assert not harness.client.is_running()
+    assert {"describe/kept.txt", "library.db"} <= files_in(home)
+    assert [found["check"] for found in harness.json("uninstall")] == ["index"]
+
+
+def test_the_install_script_adds_us_to_resolve_once_and_carries_on_if_that_fails(tmp_path):
+    shutil.copy(shipped("install.sh"), tmp_path)
+    for name, text in {
+        "scripts/environment.sh": 'venv=$root/.venv; set_up() { :; }; say() { echo "$*" >&2; }',
+        ".venv/bin/video-harness": f'#!/bin/sh\necho "$*" | tee -a "{tmp_path}/log"\n[ "$1" != install ]',
+    }.items():
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(text)
+        (tmp_path / name).chmod(0o755)
+    for _ in range(2):
+        assert subprocess.check_output([tmp_path / "install.sh", "status"], text=True) == "status\n"
+    assert (tmp_path / "log").read_text().splitlines() == ["install --quiet --no-start", "status", "status"]
+
+
+def test_doctor_knows_scripts_that_are_missing_or_out_of_date(home, user, linux):
+    assert checked(home, linux, "scripts").status == "note"
+    list(install(Home(home), linux))
+    assert checked(home, linux, "scripts").status == "ok"
+    with (user.folder / LINUX_MENU / BRIDGE).open("a") as script:
+        script.write("-- An older version.")
+    assert checked(home, linux, "scripts").status == "failed"
+
+
+def test_doctor_says_to_update_or_export_where_lua_has_no_files_until_a_bridge_has_run(home, user, linux):
+    double, preferences = ResolveDouble("free"), user.folder / LINUX_FUSION / "Profiles/Default/Fusion.prefs"
+    preferences.parent.mkdir(parents=True)
+    with running_bridge(double, home, "21.1.0", has_open_file=False) as bridge:
+        assert not bridge.is_running
+        preferences.write_bytes(bridge.saved_preferences)
+    assert "Update Resolve to 21.1.2 or later, or export" in checked(home, linux, "bridge").message
+    with closing(MailboxLink(Home(home))) as link, running_bridge(double, home, "21.1.2"):
+        assert link.state() == "ready"
+        assert checked(home, linux, "bridge") is None
+
+
+def test_doctor_names_the_edition_and_the_link(home, linux):
+    Harness(home).call(GetStatus())
+    assert "Video Harness Bridge" in checked(home, linux, "resolve").message
+    with running_bridge(ResolveDouble("free"), home, "21.1.2"):
+        found = checked(home, linux, "resolve")
+    assert found.status == "ok"
+    assert "(Free)" in found.message
+    assert "Lua bridge" in found.message
