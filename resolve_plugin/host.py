@@ -1,7 +1,7 @@
 """The host's loop: fetch, acknowledge, apply, reply. docs/hosts.md explains it."""
 
 import fcntl
-from typing import IO, Any, Optional
+from typing import IO, Any, Callable, Optional
 
 from .client import DaemonClient, Json
 from .launcher import take_lock
@@ -67,9 +67,15 @@ class Host:
         self._client.poll(_GO_AHEAD_WAIT_S)
 
     def _apply(self, order: Json) -> None:
+        def reply(outcome: Json, on_error: Callable[[Json], None]) -> None:
+            self._client.send("host_reply", dict(outcome, link=self._link, order_id=order["id"]), _ignore, on_error)
+
+        def on_rejected(error: Json) -> None:
+            if error["code"] == "limit_exceeded":
+                reply({"error": {"code": "failed", "message": "Resolve's answer is over the limit of 4 MiB."}}, _ignore)
+
         self._granted = None
-        reply = self._applier.apply(order["primitive"], order["expires_at"])
-        self._client.send("host_reply", dict(reply, link=self._link, order_id=order["id"]), _ignore, _ignore)
+        reply(self._applier.apply(order["primitive"], order["expires_at"]), on_rejected)
 
 
 def _ignore(_answer: object) -> None:

@@ -28,19 +28,6 @@ def _clips_in(bins: Any) -> List[Tuple[str, Any]]:
     return [(path, clip) for path, folder in bins for clip in as_list(folder.GetClipList())]
 
 
-def with_bins(scope: Scope, clips: Sequence[Any]) -> List[Tuple[str, Any]]:
-    """A clip does not know its bin, so the pool is walked until all are found."""
-    ids = [clip.GetUniqueId() for clip in clips]
-    unplaced, paths = set(ids), {}
-    for path, folder in scope.bins():
-        if not unplaced:
-            break
-        here = unplaced.intersection(clip.GetUniqueId() for clip in as_list(folder.GetClipList()))
-        paths.update(dict.fromkeys(here, path))
-        unplaced -= here
-    return [(paths.get(ids[index], ""), clip) for index, clip in enumerate(clips)]
-
-
 def _current_bin_and_those_inside(scope: Scope) -> List[Tuple[str, Any]]:
     current_id = granted(scope.pool.GetCurrentFolder(), "name the current bin").GetUniqueId()
     for path, folder in scope.bins():
@@ -53,7 +40,7 @@ def read_pool(scope: Scope, request: Json) -> Json:
     page = slice(request["offset"], request["offset"] + request["limit"])
     if request["part"] == "selected":
         clips = as_list(method_since("19.0.2", scope.pool, "GetSelectedClips")())
-        shown = with_bins(scope, clips[page])
+        shown = [(scope.bin_of(clip), clip) for clip in clips[page]]
     else:
         clips = _clips_in(scope.bins() if request["part"] == "project" else _current_bin_and_those_inside(scope))
         shown = clips[page]
@@ -76,7 +63,7 @@ def import_media(scope: Scope, request: Json) -> List[Json]:
         clips = as_list(pool.ImportMedia(request["paths"]))
     finally:
         pool.SetCurrentFolder(editors_bin or root)
-    return [describe_clip(path, clip) for path, clip in with_bins(scope, clips)]
+    return [describe_clip(scope.bin_of(clip), clip) for clip in clips]
 
 
 def set_in_out(scope: Scope, request: Json) -> bool:

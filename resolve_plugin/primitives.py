@@ -1,11 +1,10 @@
 """Applies the daemon's primitives to Resolve. video_harness.protocol.primitives says what each must do."""
 
-import time
-from typing import Any, Callable, Dict, Tuple
+from typing import Any, Callable, Dict
 
 from . import markers, pool, timelines
 from .client import Json
-from .scope import Refusal, Scope, open_project
+from .scope import ClipPlaces, Refusal, Scope, open_project
 
 _GUARDED: Dict[str, Callable[[Scope, Json], Any]] = {
     "read_pool": pool.read_pool,
@@ -23,15 +22,13 @@ _GUARDED: Dict[str, Callable[[Scope, Json], Any]] = {
     "park": timelines.park,
     "read_playhead": timelines.read_playhead,
 }
-# What a clip's handle does after its project was closed or the clip deleted is undocumented, so none is kept long.
-_KEEP_CLIPS_S = 5
 
 
 class Applier:
     def __init__(self, resolve: Any) -> None:
         self._resolve = resolve
-        self._known_clips: Dict[str, Any] = {}
-        self._last_use: Tuple[str, float] = ("", 0)
+        self._project_id = ""
+        self._last_seen: ClipPlaces = {}
 
     def apply(self, primitive: Json, expires_at: float) -> Json:
         """A `result` or an `error`. Nothing that Resolve does may end the host."""
@@ -49,14 +46,9 @@ class Applier:
             return self._describe()
         if name not in _GUARDED:
             raise Refusal("failed", f"This panel is too old for {name}. Run `video-harness install` and reopen it.")
-        project_id = primitive["project_id"]
-        last_project_id, last_used_at = self._last_use
-        if project_id != last_project_id or time.monotonic() - last_used_at > _KEEP_CLIPS_S:
-            self._known_clips.clear()
-        try:
-            return _GUARDED[name](Scope(self._resolve, project_id, expires_at, self._known_clips), primitive)
-        finally:
-            self._last_use = project_id, time.monotonic()
+        if primitive["project_id"] != self._project_id:
+            self._project_id, self._last_seen = primitive["project_id"], {}
+        return _GUARDED[name](Scope(self._resolve, self._project_id, expires_at, self._last_seen), primitive)
 
     def _describe(self) -> Json:
         description = {"product": self._resolve.GetProductName(), "version": self._resolve.GetVersionString()}

@@ -3,6 +3,9 @@
 import time
 from typing import Any, Dict, Iterator, List, Optional, Tuple
 
+ClipPlaces = Dict[str, Tuple[str, Any, int]]
+"""For a clip's id: its bin's path, the bin, and its index there."""
+
 
 class Refusal(Exception):
     """Reported to the daemon under one of its host error codes."""
@@ -50,9 +53,9 @@ def bins_under(folder: Any, parent_path: str = "") -> Iterator[Tuple[str, Any]]:
 
 
 class Scope:
-    def __init__(self, resolve: Any, project_id: str, expires_at: float, known_clips: Dict[str, Any]) -> None:
+    def __init__(self, resolve: Any, project_id: str, expires_at: float, last_seen: ClipPlaces) -> None:
         self._resolve, self._project_id, self._expires_at = resolve, project_id, expires_at
-        self._known_clips = known_clips
+        self._last_seen = last_seen
         self.project = self.check_project()
         self.pool = granted(self.project.GetMediaPool(), "open the media pool")
 
@@ -93,14 +96,28 @@ class Scope:
     def bins(self) -> Iterator[Tuple[str, Any]]:
         return bins_under(self.pool.GetRootFolder())
 
+    def locate(self, clip_id: str) -> Optional[Tuple[str, Any]]:
+        """The clip's bin, and the clip. Resolve has no lookup by id, so the pool is walked when a clip has moved."""
+        if clip_id in self._last_seen:
+            path, folder, index = self._last_seen[clip_id]
+            for clip in as_list(folder.GetClipList())[index : index + 1]:
+                if clip.GetUniqueId() == clip_id:
+                    return path, clip
+        self._last_seen.clear()
+        found = None
+        for path, folder in self.bins():
+            for index, clip in enumerate(as_list(folder.GetClipList())):
+                its_id = clip.GetUniqueId()
+                self._last_seen[its_id] = path, folder, index
+                found = (path, clip) if its_id == clip_id else found
+        return found
+
     def clip(self, clip_id: str) -> Any:
-        """Resolve has no lookup by id, so one walk of the pool serves the requests that follow it."""
-        clip = self._known_clips.get(clip_id)
-        if clip and clip.GetUniqueId() == clip_id:
-            return clip
-        self._known_clips.clear()
-        for _, folder in self.bins():
-            self._known_clips.update((clip.GetUniqueId(), clip) for clip in as_list(folder.GetClipList()))
-        if clip_id not in self._known_clips:
+        found = self.locate(clip_id)
+        if not found:
             raise Refusal("not_found", "The clip is no longer in the media pool.")
-        return self._known_clips[clip_id]
+        return found[1]
+
+    def bin_of(self, clip: Any) -> str:
+        found = self.locate(clip.GetUniqueId())
+        return found[0] if found else ""

@@ -4,7 +4,7 @@ import time
 from typing import Any, Dict, List, Tuple
 
 from .client import Json
-from .pool import describe_clip, with_bins
+from .pool import describe_clip
 from .scope import Refusal, Scope, as_list, as_text, granted
 
 _NEW_TRACKS = {"video": ("video",), "audio": ("audio", "stereo")}
@@ -133,5 +133,5 @@ def read_playhead(scope: Scope, _request: Json) -> Json:
         "timeline": _facts(timeline),
         "timecode": timecode,
         "item": _describe_item(item, clip) if item else None,
-        "clip": describe_clip(*with_bins(scope, [clip])[0]) if clip else None,
+        "clip": describe_clip(scope.bin_of(clip), clip) if clip else None,
     }

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from video_harness.errors import ResolveAbsent
 from video_harness.home import Home
 from video_harness.protocol.primitives import Primitive
-from video_harness.service.links.link import REPLY_TIMEOUT_S, HostReply, HostState
+from video_harness.service.links.link import HostReply, HostState
 from video_harness.service.links.socket_link import SocketLink
 from video_harness.shipped_files import shipped
 
@@ -62,8 +62,8 @@ def _start_child(home: Home) -> subprocess.Popen[bytes] | None:
 
 
 class ExternalLink(SocketLink):
-    def __init__(self, home: Home) -> None:
-        super().__init__(home, "external")
+    def __init__(self, home: Home, request_life_s: float, reply_timeout_s: float) -> None:
+        super().__init__(home, "external", request_life_s, reply_timeout_s)
         self._home = home
         self._starting = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
@@ -89,7 +89,7 @@ class ExternalLink(SocketLink):
 
     def _is_held(self) -> bool:
         """Attaching stalls during playback like any other call, so a child that is still at it counts as busy."""
-        return super()._is_held() or (self._is_child_alive() and self._age_s() < REPLY_TIMEOUT_S)
+        return super()._is_held() or (self._is_child_alive() and self._age_s() < self._reply_timeout_s)
 
     def _is_child_alive(self) -> bool:
         return self._child is not None and self._child.poll() is None

@@ -13,9 +13,9 @@ from video_harness.protocol.primitives import Answer, Describe, Description, Hos
 from video_harness.protocol.resolve import ResolveStatus
 from video_harness.serial import from_json
 from video_harness.service.links.external import ExternalLink
-from video_harness.service.links.link import HostReply, Link
+from video_harness.service.links.link import REPLY_TIMEOUT_S, REQUEST_LIFE_S, HostReply, Link
 from video_harness.service.links.mailbox import MailboxLink
-from video_harness.service.links.socket_link import SocketLink
+from video_harness.service.links.socket_link import STOP_PLAYBACK, SocketLink
 
 _QUEUE_WAIT_S = 15
 _STATUS_WAIT_S = 2
@@ -23,7 +23,7 @@ _ABSENT = (
     "DaVinci Resolve is not connected. In Resolve Studio, click Workspace > Workflow Integrations > Video Harness. "
     "In the free edition, click Workspace > Scripts > Video Harness Bridge."
 )
-_BUSY = "Resolve is busy. Stop playback, close any dialog in Resolve, and try again."
+_BUSY = f"Resolve is busy. {STOP_PLAYBACK}"
 _OPEN_A_PROJECT = "Open a project in Resolve."
 _ERRORS: dict[HostErrorCode, tuple[type[HarnessError], str]] = {
     "guard": (GuardFailed, "Try again."),
@@ -36,13 +36,16 @@ _ERRORS: dict[HostErrorCode, tuple[type[HarnessError], str]] = {
 
 
 class Hosts:
-    def __init__(self, home: Home) -> None:
+    def __init__(
+        self, home: Home, request_life_s: float = REQUEST_LIFE_S, reply_timeout_s: float = REPLY_TIMEOUT_S
+    ) -> None:
         self.sockets: dict[SocketLinkName, SocketLink] = {
-            "panel": SocketLink(home, "panel"),
-            "external": ExternalLink(home),
+            "panel": SocketLink(home, "panel", request_life_s, reply_timeout_s),
+            "external": ExternalLink(home, request_life_s, reply_timeout_s),
         }
-        self.bridge = MailboxLink(home)
-        self._links: tuple[Link, ...] = (*self.sockets.values(), self.bridge)
+        self.bridge = MailboxLink(home, request_life_s, reply_timeout_s)
+        # A host that the editor started comes before one that the daemon would have to.
+        self._links: tuple[Link, ...] = (self.sockets["panel"], self.bridge, self.sockets["external"])
         # One thread, so that one request is in flight and callers take turns.
         self._turns = ThreadPoolExecutor(1, "resolve")
         self._describing: Future[Description] | None = None

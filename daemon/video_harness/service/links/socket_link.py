@@ -12,11 +12,11 @@ from video_harness.protocol.discovery import _is_locked
 from video_harness.protocol.hosting import Order, SocketLinkName
 from video_harness.protocol.primitives import Primitive
 from video_harness.serial import to_plain
-from video_harness.service.links.link import REPLY_TIMEOUT_S, REQUEST_LIFE_S, HostReply, HostState
+from video_harness.service.links.link import HostReply, HostState
 
 _FETCH_WAIT_S = 30
 _CHECK_HOST_EVERY_S = 0.2
-_STOP_PLAYBACK = "Stop playback, close any dialog in Resolve, and try again."
+STOP_PLAYBACK = "Stop playback, close any dialog in Resolve, and try again."
 
 
 @dataclass
@@ -29,8 +29,9 @@ class _Exchange:
 class SocketLink:
     """A host is present while it holds a lock in the home. Unlike a heartbeat, that outlasts a stall."""
 
-    def __init__(self, home: Home, name: SocketLinkName) -> None:
+    def __init__(self, home: Home, name: SocketLinkName, request_life_s: float, reply_timeout_s: float) -> None:
         self.name = name
+        self._request_life_s, self._reply_timeout_s = request_life_s, reply_timeout_s
         self._presence_file = home.folder / f"{name}.lock"
         self._changed = threading.Condition()
         self._exchange: _Exchange | None = None
@@ -43,7 +44,7 @@ class SocketLink:
         return "ready" if self._waiting_fetches and not self._exchange else "busy"
 
     def exchange(self, primitive: Primitive[Any]) -> HostReply:
-        order = Order(id=uuid.uuid4().hex, expires_at=time.time() + REQUEST_LIFE_S, primitive=to_plain(primitive))
+        order = Order(id=uuid.uuid4().hex, expires_at=time.time() + self._request_life_s, primitive=to_plain(primitive))
         with self._changed:
             self._exchange = _Exchange(order)
             self._changed.notify_all()
@@ -92,10 +93,10 @@ class SocketLink:
             if exchange.acknowledged:
                 if not is_present:
                     raise OutcomeUnknown("The link to Resolve closed in the middle of a request. Try again.")
-                if waited_s > REPLY_TIMEOUT_S:
-                    raise OutcomeUnknown(f"Resolve took a request and has not answered. {_STOP_PLAYBACK}")
+                if waited_s > self._reply_timeout_s:
+                    raise OutcomeUnknown(f"Resolve took a request and has not answered. {STOP_PLAYBACK}")
             elif not is_present:
                 raise ResolveAbsent("The link to Resolve has closed.")
-            elif waited_s > REQUEST_LIFE_S:
-                raise ResolveBusy(f"Resolve is busy. {_STOP_PLAYBACK}")
+            elif waited_s > self._request_life_s:
+                raise ResolveBusy(f"Resolve is busy. {STOP_PLAYBACK}")
         return reply
