@@ -11,6 +11,7 @@ from video_harness.timebase import FrameRange, TimecodeClock
 
 MAX_DURATION_HOURS = 24
 MAX_SIDE_PX = 16_384
+THUMBNAIL_PX = 256
 
 SampleMode = Literal["scene", "dense"]
 PassName = Literal["picture", "captions"]
@@ -40,6 +41,8 @@ class MediaFacts(Struct, frozen=True, kw_only=True):
     start_timecode: str | None = None
     """Counted at `media_fps`, with `;` for drop frame."""
     variable_rate: bool = False
+    hidden_lead_frames: int = 0
+    """Pictures that an edit list hides before the first."""
     container_start_s: Fraction = Fraction(0)
     video_start_s: Fraction = Fraction(0)
     """The first picture's timestamp."""

@@ -211,3 +211,12 @@ def test_doctor_names_the_edition_and_the_link(home, linux):
     assert found.status == "ok"
     assert "(Free)" in found.message
     assert "Lua bridge" in found.message
+
+
+def test_the_self_test_prints_a_report_to_paste_and_fails_if_resolve_refuses(harness, home):
+    double = ResolveDouble("free")
+    harness.call(GetStatus())
+    with running_bridge(double, home, "21.1.2"):
+        assert "DaVinci Resolve" in harness.run("doctor", "--resolve").stdout
+        double.gpu_exhausted = True
+        assert harness.json("doctor", "--resolve", status=1)["passed"] is False

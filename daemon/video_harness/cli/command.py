@@ -47,7 +47,9 @@ def _path(typed: str) -> str:
 
 def _media(typed: str) -> str:
     """A path is made whole here, where the working folder is known. Anything else is an id or a name."""
-    return _path(typed) if os.path.lexists(typed) or os.sep in typed else _text(typed)
+    return (
+        _path(typed) if os.path.lexists(typed) or (os.sep in typed and not typed.startswith("bin:")) else _text(typed)
+    )
 
 
 def _passes(typed: str) -> tuple[PassName, ...]:

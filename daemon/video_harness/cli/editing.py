@@ -1,5 +1,7 @@
 """Commands that hand hits to Resolve."""
 
+from typing import Any
+
 import click
 
 from video_harness.cli.calls import call
@@ -7,25 +9,79 @@ from video_harness.cli.command import MEDIA, PATH, TEXT, command
 from video_harness.cli.output import count, say, show, warn
 from video_harness.cli.searching import index_new_files
 from video_harness.protocol.editing import Cut, CutResult
+from video_harness.protocol.resolve import ClearMarkers, Mark, MarkResult
+
+_SECONDS = click.FloatRange(min=0)
+_scope_option = click.option(
+    "--in", "scope", multiple=True, type=MEDIA, metavar="PATH", help="Look only here, or in bin:NAME. May be repeated."
+)
 
 
 @command("cut")
 @click.argument("queries", nargs=-1, required=True, type=TEXT)
-@click.option("--in", "scope", multiple=True, type=MEDIA, metavar="PATH", help="Look only here. May be repeated.")
-@click.option("--fps", metavar="RATE", help="The timeline's rate. By default the first hit's.")
-@click.option("-o", "--output", required=True, type=PATH, metavar="FILE", help="An .otio, .fcpxml or .edl file.")
-def cut(queries: tuple[str, ...], scope: tuple[str, ...], fps: str | None, output: str) -> int:
-    """Build a selects timeline from the best hit of each query."""
-    request = Cut(queries, output, scope, fps)
-    status = index_new_files(scope)
+@_scope_option
+@click.option("-o", "--output", "file", type=PATH, metavar="FILE", help="Write an .otio, .fcpxml or .edl file.")
+@click.option("--timeline", "timeline_name", type=TEXT, metavar="NAME", help="Append to this timeline in Resolve.")
+@click.option("--fps", metavar="RATE", help="An exported timeline's rate. By default the first hit's.")
+@click.option("--hits", default="1", metavar="N|all", show_default=True, help="Hits to use for each query.")
+@click.option("--shortest", "shortest_s", type=_SECONDS, default=0, metavar="S", help="Lengthen shorter hits.")
+@click.option("--longest", "longest_s", type=_SECONDS, metavar="S", help="Trim longer hits around their best frame.")
+@click.option("--handles", "handles_s", type=_SECONDS, default=0, metavar="S", help="Add this at each end.")
+@click.option("--track", type=int, default=1, help="The video and audio track to place on.")
+@click.option("--order", type=click.Choice(["query", "source", "confidence"], case_sensitive=False), default="query")
+@click.option("--dry-run", is_flag=True, help="Only say what would be placed.")
+def cut(hits: str, **options: Any) -> int:
+    """Build a selects timeline from the best hits of each query, as a file or in Resolve."""
+    if (options["file"] is None) == (options["timeline_name"] is None):
+        raise click.UsageError("Give either -o FILE or --timeline NAME.")
+    request = Cut(hits_per_query=int(hits) if hits.isdecimal() else hits.lower(), **options)  # type: ignore[arg-type]
+    status = index_new_files(request.scope)
     result = call(request)
-    for line in [*(f'No confident match for "{query}".' for query in result.unmatched), *result.warnings]:
-        warn(line)
-    show(result, lambda: say(_outcome(result)))
+    _warn_of(result)
+    show(result, lambda: _describe_cut(result))
     return status
 
 
-def _outcome(result: CutResult) -> str:
-    if result.status == "empty":
-        return "Nothing matched, so no timeline was made."
-    return f"Wrote {count(len(result.items), 'select')} to {result.file}. In Resolve: File > Import > Timeline."
+@command("mark")
+@click.argument("queries", nargs=-1, type=TEXT)
+@_scope_option
+@click.option("--top-k", type=int, default=20, show_default=True, help="The most hits to mark for each query.")
+@click.option("--cuts", is_flag=True, help="Mark significant cuts.")
+@click.option("--clear", is_flag=True, help="Remove our markers instead: all, or those of QUERIES or --type.")
+@click.option("--type", "type_name", type=TEXT, metavar="TYPE", help="With --clear, only markers of this type.")
+def mark(
+    queries: tuple[str, ...], scope: tuple[str, ...], top_k: int, cuts: bool, clear: bool, type_name: str | None
+) -> int:
+    """Mark hits or cuts on clips in Resolve's media pool."""
+    if clear:
+        type_name = type_name or ("scene.cut" if cuts else None)
+        each = [call(ClearMarkers(scope, type_name, query)) for query in queries or [None]]
+        status, result = 0, MarkResult(status="marked", removed=sum(cleared.removed for cleared in each))
+    elif type_name:
+        raise click.UsageError("--type goes with --clear.")
+    else:
+        status = index_new_files(scope) if queries else 0
+        result = call(Mark(queries, scope, top_k, cuts))
+    _warn_of(result)
+    summary = f"Added {count(result.added, 'marker')}, removed {result.removed}; {result.unchanged} were there already."
+    show(result, lambda: say(f"Wrote {result.file}." if result.file else summary))
+    return status
+
+
+def _warn_of(result: CutResult | MarkResult) -> None:
+    for line in [*(f'No confident match for "{query}".' for query in result.unmatched), *result.warnings]:
+        warn(line)
+
+
+def _describe_cut(result: CutResult) -> None:
+    selects = count(len(result.items), "select")
+    match result.status:
+        case "empty":
+            say("Nothing matched, so no timeline was made.")
+        case "planned":
+            for item in result.items:
+                say(f"{item.query}: {item.media_id}, frames {item.source_in}-{item.source_out}")
+        case "placed":
+            say(f"{result.timeline_name} holds {selects}; {result.appended} appended just now.")
+        case "exported":
+            say(f"Wrote {selects} to {result.file}. In Resolve: File > Import > Timeline.")

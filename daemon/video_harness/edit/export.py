@@ -1,16 +1,21 @@
 """Writes selects as a timeline file that Resolve imports."""
 
 import os
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from video_harness.edit.edl import edl_warnings, to_edl
 from video_harness.edit.fcpxml import to_fcpxml
+from video_harness.edit.marker_edl import to_marker_edl
+from video_harness.edit.marker_types import MarkerType
 from video_harness.edit.selects import Select
 from video_harness.edit.timeline import Timeline, lay_out
-from video_harness.errors import InvalidRequest, StorageError
+from video_harness.errors import InvalidRequest, LimitExceeded, StorageError
+from video_harness.home import Home
 
 
 def _to_otio(timeline: Timeline) -> str:
@@ -44,6 +49,29 @@ def export_timeline(file: Path, name: str, selects: Sequence[Select], fps: Fract
     spell_out = _FORMATS[file.suffix.lower()]
     _write_atomically(file, spell_out(timeline))
     return [*timeline.warnings, *(edl_warnings(timeline) if spell_out is to_edl else ())]
+
+
+def export_for_import(
+    home: Home, name: str, selects: Sequence[Select], marker_type: MarkerType, fps: Fraction | None = None
+) -> tuple[str, list[str]]:
+    """For when Resolve cannot be reached: every format, and a marker EDL. Returns the OTIO file and any warnings."""
+    home.exports.mkdir(exist_ok=True)
+    stem, timeline = file_stem_for(name), lay_out(name, selects, fps)
+    otio, markers = home.exports / f"{stem}.otio", home.exports / f"{stem}.markers.edl"
+    for suffix, spell_out in _FORMATS.items():
+        otio.with_suffix(suffix).unlink(missing_ok=True)
+        with suppress(LimitExceeded):
+            _write_atomically(otio.with_suffix(suffix), spell_out(timeline))
+    _write_atomically(markers, to_marker_edl(timeline, marker_type))
+    notice = (
+        f"The timeline was written to {otio} instead, with FCPXML and EDL beside it. Those two carry no markers: add "
+        f"them from {markers.name} with Timelines > Import > Timeline Markers from EDL."
+    )
+    return str(otio), [notice, *timeline.warnings]
+
+
+def file_stem_for(name: str) -> str:
+    return re.sub(r"[^\w ()+,-]", "_", name)[:60].strip() or "timeline"
 
 
 def _write_atomically(file: Path, text: str) -> None:

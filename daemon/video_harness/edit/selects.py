@@ -17,3 +17,11 @@ class Select(Struct, frozen=True, kw_only=True):
     facts: MediaFacts
     span: FrameRange
     caption: str | None = None
+    frame: int | None = None
+    confidence: float = 1.0
+    shot: FrameRange | None = None
+    """How far it may be lengthened, where its shots are known."""
+
+    @property
+    def best_frame(self) -> int:
+        return self.frame if self.frame is not None and self.frame in self.span else self.span.middle

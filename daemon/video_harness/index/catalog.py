@@ -19,7 +19,7 @@ from video_harness.serial import from_json, to_json
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-_LAYOUT = f"1 {EMBEDDER}"
+_LAYOUT = f"2 {EMBEDDER}"
 _CACHED_MOMENTS = 10_000
 # A passage's rowid is its clip's key followed by its place in the clip, so a clip's passages are one range of rows.
 _PASSAGE_BITS = 24

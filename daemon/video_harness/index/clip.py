@@ -58,6 +58,16 @@ class Clip(Struct, frozen=True, kw_only=True):
             for boundary, end in zip(self.boundaries, ends, strict=False)
         ]
 
+    def shots_around(self, span: FrameRange) -> FrameRange:
+        """From the start of the shot in which it begins to the end of the one in which it ends, less dissolves."""
+        first, after = (
+            bisect_right(self.boundaries, frame, key=lambda boundary: boundary.source_frame)
+            for frame in (span.source_in, span.source_out - 1)
+        )
+        starts = [b.blend.source_out if b.blend else b.source_frame for b in self.boundaries[first - 1 : first]]
+        ends = [b.blend.source_in if b.blend else b.source_frame for b in self.boundaries[after : after + 1]]
+        return FrameRange(max(starts, default=0), min(ends, default=self.facts.frames))
+
     def moment_index_at(self, frame: int) -> int:
         return max(0, bisect_right(self.moments, frame, key=lambda moment: moment.source_in) - 1)
 
@@ -74,6 +84,10 @@ class Summary(Struct, frozen=True, kw_only=True):
     damaged: int
     duration_s: float
 
+    @property
+    def is_searchable(self) -> bool:
+        return "picture" in self.finished
+
 
 class Digest(Struct, frozen=True):
     summary: Summary
@@ -86,14 +100,14 @@ class Digest(Struct, frozen=True):
         runs = {name: run for name in names if (run := sidecar.current(name))}
         if "picture" in runs and runs["picture"].recipe.model != EMBEDDER:
             del runs["picture"]
-        picture = runs.get("picture")
+        picture, facts = runs.get("picture"), sidecar.header.facts
         scans = [run for run in (picture, runs.get("shots")) if run]
         scan = max(scans, key=lambda run: run.finished, default=None)
         boundaries = [record.boundary for record in scan.all(ShotStart)] if scan else []
         samples = picture.all(Sample) if picture else []
         clip = Clip(
             media_id=sidecar.header.media_id,
-            facts=structs.replace(sidecar.header.facts, pts_runs=()),
+            facts=facts if facts.variable_rate else structs.replace(facts, pts_runs=()),
             boundaries=boundaries,
             moments=_moments(picture, boundaries) if picture else [],
             passages=list(itertools.chain.from_iterable(map(_passages, runs.values()))),

@@ -4,20 +4,21 @@ import sqlite3
 from pathlib import Path
 
 from video_harness.errors import StorageError
-from video_harness.index import locations, stored_jobs, watched
+from video_harness.index import locations, pool, stored_jobs, watched
 from video_harness.index.database import Database
 
 
 class Library:
     def __init__(self, file: Path) -> None:
         try:
-            self._database = Database(file, locations.SCHEMA + stored_jobs.SCHEMA + watched.SCHEMA)
+            self._database = Database(file, locations.SCHEMA + pool.SCHEMA + stored_jobs.SCHEMA + watched.SCHEMA)
         except sqlite3.Error as error:
             raise StorageError(
                 f"{file} cannot be opened: {error}. Restore it from a backup, or move it away and index your "
                 "folders again; nothing is analysed twice."
             ) from error
         self.locations = locations.Locations(self._database)
+        self.pools = pool.KnownPools(self._database)
         self.jobs = stored_jobs.StoredJobs(self._database)
         self.watched = watched.WatchedFolders(self._database)
 

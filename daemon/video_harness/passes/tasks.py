@@ -41,6 +41,8 @@ class Analyse(Task[bool], frozen=True, kw_only=True):
     """Run one pass over one file. The outcome is False if it was asked to stop before the end."""
 
     path: Path
+    proxy: Path | None = None
+    """Decoded in place of `path`."""
     media_id: str
     stamp: str
     sidecar_folder: Path
@@ -59,6 +61,10 @@ class AnswerQuestion(Task[str], frozen=True):
 
 
 class ReadFacts(Task[MediaFacts], frozen=True):
+    path: Path
+
+
+class WriteCountingClip(Task[MediaFacts], frozen=True):
     path: Path
 
 

@@ -29,6 +29,11 @@ def perform(task: tasks.Task[Any], toolkit: Toolkit) -> object:
             return answer_question(task, toolkit)
         case tasks.ReadFacts():
             return toolkit.decoder(task.path).facts
+        case tasks.WriteCountingClip():
+            from video_harness.vision.counting_clip import write_counting_clip
+
+            write_counting_clip(task.path)
+            return toolkit.decoder(task.path).facts
         case tasks.RenderFrame():
             encoded = io.BytesIO()
             image = toolkit.decoder(task.path).picture_at(task.frame).displayed(task.long_side_px)

@@ -1,11 +1,18 @@
-"""Operations that hand hits to an editor."""
+"""Operations that hand hits to an editor as a timeline."""
 
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from video_harness.protocol.searching import QueryText, Scope, check_text
+from video_harness.errors import InvalidRequest
+from video_harness.protocol.resolve import SourceRange
+from video_harness.protocol.searching import QueryText, Scope, check_text, check_top_k
 from video_harness.protocol.table import Request, operation
+
+_DAY_S = 86_400
+TimelineName = Annotated[str, Meta(description="The timeline to append to. It is made if need be.")]
+Queries = Annotated[tuple[QueryText, ...], Meta(min_length=1)]
+HitsPerQuery = Annotated[int | Literal["all"], Meta(description='How many hits of each query to use, or "all".')]
 
 
 class CutItem(Struct, kw_only=True):
@@ -16,23 +23,69 @@ class CutItem(Struct, kw_only=True):
 
 
 class CutResult(Struct, kw_only=True):
-    status: Literal["placed", "exported", "empty"]
+    status: Literal["placed", "exported", "empty", "planned"]
     timeline_name: str
     items: list[CutItem]
     unmatched: list[str]
-    file: str | None
-    warnings: list[str]
+    file: str | None = None
+    appended: int = 0
+    """Items that were not on the timeline already."""
+    warnings: list[str] = []
+
+
+class Shaping(Request[CutResult], frozen=True, kw_only=True):
+    """The options that every way of building a timeline shares."""
+
+    shortest_s: Annotated[float, Meta(ge=0, le=_DAY_S, description="Lengthen shorter hits, inside their shot.")] = 0
+    longest_s: Annotated[
+        Annotated[float, Meta(gt=0, le=_DAY_S)] | None, Meta(description="Trim longer hits around their best frame.")
+    ] = None
+    handles_s: Annotated[float, Meta(ge=0, le=_DAY_S, description="Add this at each end, inside the shot.")] = 0
+    track: Annotated[int, Meta(ge=1, le=99, description="The video and audio track to place on.")] = 1
+    order: Literal["query", "source", "confidence"] = "query"
+    fps: Annotated[str | None, Meta(description="An exported timeline's rate. By default the first hit's.")] = None
+    dry_run: Annotated[bool, Meta(description="Only say what would be placed.")] = False
+
+    def __post_init__(self) -> None:
+        if self.longest_s is not None and self.longest_s < self.shortest_s:
+            raise InvalidRequest("The longest length is under the shortest. Swap them.")
+        for query in getattr(self, "queries", ()):
+            check_text("query", query)
+        if isinstance(hits := getattr(self, "hits_per_query", 1), int):
+            check_top_k(hits)
+        if (name := getattr(self, "timeline_name", None)) is not None and not name.strip():
+            raise InvalidRequest("The timeline's name is empty. Give it one, such as Selects.")
 
 
 @operation("cut", slow=True)
-class Cut(Request[CutResult], frozen=True):
-    """Write a selects timeline that holds the best hit of each query, in order."""
+class Cut(Shaping, frozen=True):
+    """Search, and build a selects timeline: as `file`, or in Resolve as `timeline_name`."""
 
-    queries: Annotated[tuple[QueryText, ...], Meta(min_length=1)]
-    file: Annotated[str, Meta(description="An absolute path ending in .otio, .fcpxml or .edl.")]
+    queries: Queries
+    file: Annotated[str | None, Meta(description="An absolute path ending in .otio, .fcpxml or .edl.")] = None
     scope: Scope = ()
-    fps: Annotated[str | None, Meta(description="The timeline's rate. By default the first hit's.")] = None
+    timeline_name: TimelineName | None = None
+    hits_per_query: HitsPerQuery = 1
 
-    def __post_init__(self) -> None:
-        for query in self.queries:
-            check_text("query", query)
+
+@operation("timeline_cut_from_visual", slow=True)
+class CutFromVisual(Shaping, frozen=True):
+    """Search indexed footage for each query and append the best hits, with sound, to a timeline in DaVinci Resolve.
+    `items` are source frames with `source_out` exclusive. Queries with no confident match are listed in `unmatched`.
+    Repeating a call appends nothing. If Resolve is not connected it writes an OTIO `file` for the editor to import."""
+
+    media_id: Annotated[
+        str, Meta(description='A media id, path or name; or a folder, "bin:NAME", or "*" for the whole library.')
+    ]
+    timeline_name: TimelineName
+    queries: Queries
+    hits_per_query: HitsPerQuery = 1
+
+
+@operation("timeline_place", slow=True)
+class PlaceRanges(Shaping, frozen=True):
+    """Append ranges, such as chosen search hits, to a timeline in DaVinci Resolve, in order and with sound. Ranges that
+    are there already are not placed again. If Resolve is not connected it writes an OTIO `file` instead."""
+
+    timeline_name: TimelineName
+    ranges: Annotated[tuple[SourceRange, ...], Meta(min_length=1)]

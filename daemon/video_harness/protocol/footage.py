@@ -56,6 +56,15 @@ class GetFrame(Request[Image], frozen=True):
     image_format: Literal["jpeg", "png", "tiff"] = "jpeg"
 
 
+@operation("thumbnail", slow=True, read_only=True)
+class GetThumbnail(Request[Image], frozen=True):
+    """Show the small stored picture of the moment that holds a frame. It is quick, and works for offline footage."""
+
+    media_id: MediaName
+    frame: FrameNumber
+    image_format: Literal["jpeg", "png"] = "jpeg"
+
+
 class Forgotten(Struct):
     media_id: str
 

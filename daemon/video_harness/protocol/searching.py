@@ -17,7 +17,8 @@ QueryText = Annotated[str, Meta(description='What to look for, in plain words: "
 TopK = Annotated[int, Meta(description=f"The most hits to return, 1 to {MAX_TOP_K}.")]
 Nearest = Annotated[bool, Meta(description="Also return the nearest misses, whose confidence is under 0.5.")]
 Scope = Annotated[
-    tuple[str, ...], Meta(description="Folders, files or media ids to look in. Empty means the whole library.")
+    tuple[str, ...],
+    Meta(description="Folders, files, media ids or Resolve bins (bin:NAME). Empty means the whole library."),
 ]
 
 

@@ -48,11 +48,6 @@ def peaks(clip: Clip, scores: Vectors, floor: float) -> Iterator[Peak]:
 
 def _without_blends(clip: Clip, span: FrameRange, best: int) -> FrameRange:
     """A dissolve's frames show the neighbouring shot too."""
-    moment = clip.moments[best]
-    source_in, source_out = span.source_in, span.source_out
-    opening, closing = clip.boundaries[moment.shot], clip.boundaries[moment.shot + 1 : moment.shot + 2]
-    if opening.blend:
-        source_in = max(source_in, min(opening.blend.source_out, moment.source_frame))
-    if closing and closing[0].blend:
-        source_out = min(source_out, max(closing[0].blend.source_in, moment.source_frame + 1))
-    return FrameRange(source_in, source_out)
+    frame = clip.moments[best].source_frame
+    own = FrameRange(frame, frame + 1)
+    return span.clamped_to(clip.shots_around(own).extended_to(own))

@@ -1,7 +1,7 @@
 """What a handler is given, and how it is registered."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar, get_type_hints
 
@@ -26,6 +26,7 @@ class Call:
     watcher: Watcher
     environment: dict[str, str]
     errand: Errand
+    warnings: list[str] = field(default_factory=list)
 
     @cached_property
     def settings(self) -> Settings:
@@ -38,6 +39,10 @@ class Call:
     @property
     def locations(self) -> Locations:
         return self.resources.library.locations
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
 
     def run(self, task: Task[Outcome], worker: Worker | None = None) -> Outcome:
         """Have a worker do something while the caller waits."""

@@ -11,6 +11,9 @@ from video_harness.media import MediaFacts
 from video_harness.passes.tasks import ReadFacts
 from video_harness.service.call import Call
 
+BIN_PREFIX = "bin:"
+WHOLE_LIBRARY = "*"
+
 
 class Media(NamedTuple):
     media_id: str
@@ -46,6 +49,8 @@ def media_id_named(call: Call, name: str) -> str:
     if call.locations.of(name.lower()) or call.catalog.summary(name.lower()):
         return name.lower()
     copies = {location.media_id: location.path for location in call.locations.named(name)}
+    for media_id in call.resources.library.pools.media_named(name) - copies.keys():
+        copies.update((media_id, location.path) for location in call.locations.of(media_id)[:1])
     if len(copies) > 1:
         raise InvalidRequest(f"{name!r} could be {' or '.join(map(str, copies.values()))}. Give the whole path.")
     if not copies:
@@ -60,17 +65,25 @@ def media_named(call: Call, name: str) -> Media:
     raise UnknownMedia(f"{name} has been moved, changed or deleted. Index the folder that holds it now.")
 
 
+def decodable(call: Call, media: Media) -> Path:
+    """The file to take its pictures from."""
+    return call.resources.library.pools.proxy_of(media.online_path) or media.online_path
+
+
 def facts_of(call: Call, media: Media) -> MediaFacts:
     clip = call.catalog.clip(media.media_id)
-    return clip.facts if clip else call.run(ReadFacts(media.online_path))
+    return clip.facts if clip else call.run(ReadFacts(decodable(call, media)))
 
 
 def scope_named(call: Call, names: tuple[str, ...]) -> Scope:
     """No names mean the whole library."""
-    if not names:
+    if not names or WHOLE_LIBRARY in names:
         return Scope(call.locations.media_ids(), ())
     media_ids, paths = set[str](), list[Path]()
     for name in names:
+        if name.startswith(BIN_PREFIX):
+            media_ids |= _media_in_bin(call, name.removeprefix(BIN_PREFIX))
+            continue
         path = as_path(name)
         known = call.locations.under(path) if path and not os.path.isfile(path) else []
         if known or (path and os.path.isdir(path)):
@@ -79,3 +92,9 @@ def scope_named(call: Call, names: tuple[str, ...]) -> Scope:
             media_ids.add(media_id_named(call, name))
         paths += [path] if path else []
     return Scope(media_ids, tuple(paths))
+
+
+def _media_in_bin(call: Call, name: str) -> set[str]:
+    if media_ids := call.resources.library.pools.media_in_bin(name):
+        return media_ids
+    raise UnknownMedia(f"No footage is known in a bin named {name!r}. Connect Resolve, and index the bin first.")

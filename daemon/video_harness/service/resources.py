@@ -1,5 +1,7 @@
 """The stores, workers and links to Resolve of one home."""
 
+import threading
+
 from video_harness.home import Home
 from video_harness.index.catalog import Catalog
 from video_harness.index.library import Library
@@ -18,6 +20,9 @@ class Resources:
         self.library = Library(home.library_file)
         self.catalog = Catalog(home.cache, home.sidecars)
         self.jobs = JobTable()
+        self.projects_with_inclusive_end: set[str] = set()
+        self.resolve_turn = threading.Lock()
+        """Held while an operation writes to Resolve, so that two never plan from the same reading."""
         self.hosts = Hosts(home)
         # The index worker lingers briefly, so that files which arrive one by one share one loaded model.
         self.index_worker = Worker("index", home.logs, niceness=_BACKGROUND_NICENESS, idle_exit_s=5)

@@ -76,6 +76,7 @@ class Turn:
             job.warnings.append(hint)
         return Analyse(
             path=self.file.path,
+            proxy=self._resources.library.pools.proxy_of(self.file.path),
             media_id=media_id,
             stamp=stamp_of(self.file.path),
             sidecar_folder=self._resources.home.sidecars,

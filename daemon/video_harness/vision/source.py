@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from video_harness.errors import BadMedia
 from video_harness.media import AudioTrack, MediaFacts
 from video_harness.timebase import FrameRange, nearest_frame
-from video_harness.vision.container import COPY_AGAIN, check_duration, check_file, open_video
+from video_harness.vision.container import COPY_AGAIN, check_duration, check_file, is_format, open_video
 from video_harness.vision.packets import (
     Mark,
     Packets,
@@ -110,7 +110,7 @@ def _open_video(path: Path) -> Source:
         declared_rates = map(as_fraction, (stream.guessed_rate, stream.base_rate, stream.average_rate))
         fps = media_rate(packets.pts[order], tick_s(stream), declared_rates)
         table = picture_table(packets, order, fps * tick_s(stream))
-        facts = _facts(path, container, stream, table, fps, display.size(first))
+        facts = _facts(path, container, stream, packets, table, fps, display.size(first))
         check_duration(path, table.frames[-1].item() / fps)
 
         lost = lost_stretches(packets, order, table)
@@ -150,6 +150,7 @@ def _facts(
     path: Path,
     container: InputContainer,
     stream: VideoStream,
+    packets: Packets,
     table: PictureTable,
     fps: Fraction,
     size: tuple[int, int],
@@ -164,6 +165,7 @@ def _facts(
         codec=stream.codec_context.codec.canonical_name,
         start_timecode=start_timecode(path, container, stream, fps),
         variable_rate=bool((np.diff(table.frames) != 1).any()),
+        hidden_lead_frames=_hidden_lead_frames(stream, packets, table),
         container_start_s=_container_start_s(container),
         video_start_s=int(table.pts_ticks[0]) * tick_s(stream),
         time_base_s=tick_s(stream),
@@ -185,3 +187,10 @@ def _container_start_s(container: InputContainer) -> Fraction:
     """From the streams, since FFmpeg rounds the container's own figure to microseconds."""
     streams = (*container.streams.video, *container.streams.audio)
     return min((each.start_time * tick_s(each) for each in streams if each.start_time is not None), default=Fraction(0))
+
+
+def _hidden_lead_frames(stream: VideoStream, packets: Packets, table: PictureTable) -> int:
+    """FFmpeg lists only those hidden pictures that it has to decode, so the rest are told from the file's own count."""
+    hidden_pts = packets.pts[packets.marked(Mark.HIDDEN)]
+    before = int((hidden_pts < table.pts_ticks[0]).sum()) if is_format(stream, "mov") else 0
+    return max(before, stream.frames - len(table.frames)) if 0 < before == len(hidden_pts) else before

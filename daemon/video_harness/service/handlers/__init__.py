@@ -1,5 +1,7 @@
 """One handler for each operation. Importing this package registers them all."""
 
-from video_harness.service.handlers import asking, daemon, editing, footage, hosting, jobs, searching, watching
+import importlib
+import pkgutil
 
-__all__ = ["asking", "daemon", "editing", "footage", "hosting", "jobs", "searching", "watching"]
+for module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{module.name}")

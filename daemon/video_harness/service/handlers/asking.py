@@ -1,7 +1,7 @@
 from video_harness.passes.tasks import AnswerQuestion
 from video_harness.protocol.asking import Answer, Ask, Described
 from video_harness.service.call import Call, handler
-from video_harness.service.lookup import facts_of, media_named
+from video_harness.service.lookup import decodable, facts_of, media_named
 from video_harness.service.recipes import captioner_for_question
 
 
@@ -12,7 +12,9 @@ def ask(call: Call, request: Ask) -> Described:
     facts.check_frame(request.frame, media.whereabouts.path)
     with call.scheduler.question_first():
         captioner = captioner_for_question(settings, worker.loaded_models)
-        task = AnswerQuestion(media.online_path, request.frame, request.prompt, captioner, settings.caption_size_px)
+        task = AnswerQuestion(
+            decodable(call, media), request.frame, request.prompt, captioner, settings.caption_size_px
+        )
         description = call.run(task, worker)
     time_sec = round(facts.seconds_at(request.frame), 2)
     return Described(

@@ -1,46 +1,76 @@
+from contextlib import suppress
 from pathlib import Path
 
-from video_harness.edit.export import check_export_file, export_timeline
+from video_harness.edit.export import check_export_file, export_for_import, export_timeline
+from video_harness.edit.marker_types import CHAPTER, MarkerTypes
 from video_harness.edit.selects import Select
-from video_harness.protocol.editing import Cut, CutItem, CutResult
-from video_harness.protocol.searching import Search
+from video_harness.edit.shaping import shape
+from video_harness.errors import InvalidRequest, ResolveAbsent
+from video_harness.protocol.editing import Cut, CutFromVisual, CutItem, CutResult, PlaceRanges, Shaping
+from video_harness.protocol.searching import MAX_TOP_K
 from video_harness.service.call import Call, handler
-from video_harness.service.handlers.searching import search
+from video_harness.service.lookup import BIN_PREFIX, as_path
+from video_harness.service.resolve.placing import Placing
+from video_harness.service.resolve.project import Project, open_project
+from video_harness.service.selecting import selects_for_queries, selects_for_ranges
 from video_harness.timebase import parse_rate
 
 
 @handler
 def cut(call: Call, request: Cut) -> CutResult:
-    file = Path(request.file)
+    if request.timeline_name is not None and request.file is None:
+        return _cut(call, request, request.scope, request.timeline_name)
+    if request.timeline_name is not None or (file := as_path(request.file or "")) is None:
+        raise InvalidRequest("Give either a whole path to write, or the name of a timeline in Resolve.")
     check_export_file(file)
-    fps = parse_rate(request.fps) if request.fps else None
-    selects, unmatched, warnings = [], [], []
-    for query in request.queries:
-        hits = search(call, Search(query, request.scope, top_k=1)).hits
-        unmatched += [] if hits else [query]
-        for hit in hits:
-            if clip := call.catalog.clip(hit.media_id):
-                select = Select(
-                    query=query,
-                    media_id=hit.media_id,
-                    path=Path(hit.path),
-                    facts=clip.facts,
-                    span=hit.span,
-                    caption=hit.caption,
-                )
-                selects.append(select)
-            if hit.drive:
-                warnings.append(f"{hit.path} is offline. Connect {hit.drive} before importing the timeline.")
-    if selects:
-        warnings += export_timeline(file, file.stem, selects, fps)
-    return CutResult(
-        status="exported" if selects else "empty",
-        timeline_name=file.stem,
-        items=[
-            CutItem(query=s.query, media_id=s.media_id, source_in=s.span.source_in, source_out=s.span.source_out)
-            for s in selects
-        ],
-        unmatched=unmatched,
-        file=str(file) if selects else None,
-        warnings=warnings,
-    )
+    return _cut(call, request, request.scope, file)
+
+
+@handler
+def cut_from_visual(call: Call, request: CutFromVisual) -> CutResult:
+    return _cut(call, request, (request.media_id,), request.timeline_name)
+
+
+@handler
+def place_ranges(call: Call, request: PlaceRanges) -> CutResult:
+    return _hand_over(call, selects_for_ranges(call, request.ranges), [], request, request.timeline_name)
+
+
+def _cut(call: Call, request: Cut | CutFromVisual, scope: tuple[str, ...], destination: str | Path) -> CutResult:
+    if any(name.startswith(BIN_PREFIX) for name in scope):
+        with suppress(ResolveAbsent):
+            Project(call).read_pool("project")
+    top_k = MAX_TOP_K if request.hits_per_query == "all" else request.hits_per_query
+    return _hand_over(call, *selects_for_queries(call, request.queries, scope, top_k), request, destination)
+
+
+def _hand_over(
+    call: Call, selects: list[Select], unmatched: list[str], options: Shaping, destination: str | Path
+) -> CutResult:
+    """`destination` is a file, or the name of a timeline in Resolve."""
+    selects, fps = shape(selects, options), parse_rate(options.fps) if options.fps else None
+    name = destination.stem if isinstance(destination, Path) else destination
+    result = CutResult(status="exported", timeline_name=name, items=_items(selects), unmatched=unmatched)
+    if not selects or options.dry_run:
+        result.status = "planned" if selects else "empty"
+    elif isinstance(destination, Path):
+        result.file, result.warnings = str(destination), export_timeline(destination, name, selects, fps)
+    elif project := open_project(call):
+        with call.resources.resolve_turn:
+            placing = Placing(project, name, selects, options.track)
+            placing.run()
+            placing.mark_chapters()
+        result.items = _items([placing.placements[place].select for place in sorted(placing.placed)])
+        result.status, result.appended = "placed", placing.appended
+    else:
+        home = call.resources.home
+        result.file, result.warnings = export_for_import(home, name, selects, MarkerTypes(home).get(CHAPTER), fps)
+    result.warnings = call.warnings + result.warnings
+    return result
+
+
+def _items(selects: list[Select]) -> list[CutItem]:
+    return [
+        CutItem(query=s.query, media_id=s.media_id, source_in=s.span.source_in, source_out=s.span.source_out)
+        for s in selects
+    ]

@@ -1,10 +1,14 @@
+import io
+
+import PIL.Image
+
 from video_harness.index.identity import stamp_of
-from video_harness.index.sidecar import read_sidecar, sidecar_path
-from video_harness.media import Shot
+from video_harness.index.sidecar import read_sidecar, read_thumbnail, sidecar_path
+from video_harness.media import THUMBNAIL_PX, Shot
 from video_harness.passes.tasks import Analyse, RenderFrame
-from video_harness.protocol.footage import Forget, Forgotten, GetFrame, Image, ListShots, Probe, Probed
+from video_harness.protocol.footage import Forget, Forgotten, GetFrame, GetThumbnail, Image, ListShots, Probe, Probed
 from video_harness.service.call import Call, handler
-from video_harness.service.lookup import facts_of, media_id_named, media_named
+from video_harness.service.lookup import decodable, facts_of, media_id_named, media_named
 from video_harness.service.recipes import recipe_for
 
 
@@ -35,6 +39,7 @@ def list_shots(call: Call, request: ListShots) -> list[Shot]:
     if summary is None or not summary.finished.keys() & {"picture", "shots"}:
         task = Analyse(
             path=media.online_path,
+            proxy=decodable(call, media),
             media_id=media.media_id,
             stamp=stamp_of(media.online_path),
             sidecar_folder=call.resources.home.sidecars,
@@ -48,8 +53,22 @@ def list_shots(call: Call, request: ListShots) -> list[Shot]:
 
 @handler
 def get_frame(call: Call, request: GetFrame) -> Image:
-    path = media_named(call, request.media_id).online_path
+    path = decodable(call, media_named(call, request.media_id))
     data = call.run(RenderFrame(path, request.frame, request.long_side_px, request.image_format))
+    return Image(data, f"image/{request.image_format}")
+
+
+@handler
+def get_thumbnail(call: Call, request: GetThumbnail) -> Image:
+    media_id = media_id_named(call, request.media_id)
+    clip = call.catalog.clip(media_id)
+    offset = clip.moments[clip.moment_index_at(request.frame)].thumbnail_offset if clip and clip.moments else None
+    if offset is None:
+        return get_frame(call, GetFrame(media_id, request.frame, THUMBNAIL_PX, request.image_format))
+    data = read_thumbnail(sidecar_path(call.resources.home.sidecars, media_id), offset)
+    if request.image_format == "png":
+        PIL.Image.open(io.BytesIO(data)).save(png := io.BytesIO(), "png", compress_level=1)
+        data = png.getvalue()
     return Image(data, f"image/{request.image_format}")
 
 

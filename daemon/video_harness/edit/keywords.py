@@ -1,0 +1,15 @@
+"""Resolve keeps a clip's keywords as one comma-separated text."""
+
+from collections.abc import Iterable
+
+
+def merged_keywords(existing: str, additions: Iterable[str]) -> str:
+    """The editor's text stays as it is, and gains only what it lacks."""
+    known = {keyword.strip().casefold() for keyword in existing.split(",")} | {""}
+    merged = [existing] if existing.strip() else []
+    for addition in additions:
+        keyword = " ".join(addition.replace(",", " ").split())
+        if keyword.casefold() not in known:
+            known.add(keyword.casefold())
+            merged.append(keyword)
+    return ",".join(merged) or existing

@@ -1,0 +1,97 @@
+"""Plans appends to a Resolve timeline, and checks what is read back against the plan."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from video_harness.edit.selects import Select
+from video_harness.protocol.primitives import ClipInfo, TimelineFacts, TrackItem, TrackType
+from video_harness.serial import from_plain
+from video_harness.timebase import FrameRange, TimecodeClock, parse_rate
+
+_MEDIA_TYPES: dict[TrackType, int] = {"video": 1, "audio": 2}
+# Old builds cut the decimals off an NTSC timeline's rate.
+_TRUNCATED_RATES = {"23": "23.976", "29": "29.97", "47": "47.952", "59": "59.94", "95": "95.904", "119": "119.88"}
+
+
+def timeline_clock(timeline: TimelineFacts) -> TimecodeClock:
+    """Its frame 0 is the timeline's first."""
+    rate = timeline.fps.removesuffix("DF").strip().removesuffix(".0")
+    return TimecodeClock.starting_at(timeline.start_timecode, parse_rate(_TRUNCATED_RATES.get(rate, rate)))
+
+
+class Placement(NamedTuple):
+    select: Select
+    clip_id: str
+    span: FrameRange
+    """As Resolve counts the pool clip's frames."""
+    scale: Fraction
+    """Timeline frames to one of the clip's."""
+
+    @property
+    def track_types(self) -> tuple[TrackType, ...]:
+        """The first is the one by which it is recognised."""
+        facts = self.select.facts
+        return ("audio",) if facts.kind == "sound" else ("video", "audio") if facts.audio else ("video",)
+
+    @property
+    def is_still(self) -> bool:
+        """Resolve gives a still its default length, whatever the range."""
+        return self.select.facts.kind == "still"
+
+    def length(self, extra_frames: int = 0) -> int:
+        """Resolve rounds down."""
+        return max(1, math.floor((self.span.frames + extra_frames) * self.scale))
+
+    def starts_as(self, item: TrackItem) -> bool:
+        return self.is_still or abs(item.left_offset - self.span.source_in * self.scale) < 1
+
+    def is_on_timeline_as(self, item: TrackItem) -> bool:
+        """A frame too long is still this placement: see `ends_a_frame_late`."""
+        fits = self.is_still or self.length() <= item.end - item.start <= self.length(1)
+        return item.clip_id == self.clip_id and self.starts_as(item) and fits
+
+    def ends_a_frame_late(self, item: TrackItem) -> bool:
+        """The sign of a Resolve whose `endFrame` is inclusive."""
+        return not self.is_still and self.length() < item.end - item.start == self.length(1)
+
+    def difference_from(self, item: TrackItem) -> str | None:
+        if self.is_still or (self.starts_as(item) and item.end - item.start == self.length()):
+            return None
+        return (
+            f"{self.select.path.name} was to start {math.floor(self.span.source_in * self.scale)} timeline frames in "
+            f"and last {self.length()}, but starts {item.left_offset} in and lasts {item.end - item.start}."
+        )
+
+
+def find_placed(placements: Sequence[Placement], items: dict[TrackType, list[TrackItem]]) -> dict[int, TrackItem]:
+    """The item that already stands for each placement, by its place in the plan. No item stands for two."""
+    unclaimed: dict[tuple[TrackType, str | None], list[TrackItem]] = defaultdict(list)
+    for track_type, track_items in items.items():
+        for item in track_items:
+            unclaimed[track_type, item.clip_id].append(item)
+    placed = {}
+    for place, placement in enumerate(placements):
+        candidates = unclaimed[placement.track_types[0], placement.clip_id]
+        if found := next(filter(placement.is_on_timeline_as, candidates), None):
+            candidates.remove(found)
+            placed[place] = found
+    return placed
+
+
+def clip_infos(placements: Sequence[Placement], track: int, end_frame: int, inclusive_end: bool) -> list[ClipInfo]:
+    """On the first track Resolve finds the end itself, and links the sound. Any other needs everything spelt out."""
+    infos = []
+    for placement in placements:
+        span = placement.span
+        source = {"clip_id": placement.clip_id, "start_frame": span.source_in}
+        source["end_frame"] = span.source_out - inclusive_end
+        destinations = [
+            {"record_frame": end_frame, "track_index": track, "media_type": _MEDIA_TYPES[track_type]}
+            for track_type in placement.track_types
+        ]
+        infos += [from_plain(source | where, ClipInfo) for where in (destinations if track > 1 else [{}])]
+        end_frame += placement.length()
+    return infos

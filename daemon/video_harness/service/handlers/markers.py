@@ -1,0 +1,77 @@
+from video_harness.edit.export import export_for_import
+from video_harness.edit.marker_types import CUT, HIT, MarkerTypes
+from video_harness.edit.markers import Tag
+from video_harness.edit.selects import Select
+from video_harness.errors import BadMedia, InvalidRequest, MediaOffline, UnknownMedia
+from video_harness.protocol.footage import ListShots
+from video_harness.protocol.primitives import ListTimelines, Owner
+from video_harness.protocol.resolve import ClearMarkers, Mark, MarkRanges, MarkResult
+from video_harness.service.call import Call, handler
+from video_harness.service.handlers.footage import list_shots
+from video_harness.service.lookup import scope_named
+from video_harness.service.resolve.marking import Marking
+from video_harness.service.resolve.project import Project, open_project
+from video_harness.service.selecting import cuts_of, selects_for_queries, selects_for_ranges
+
+
+@handler
+def mark_ranges(call: Call, request: MarkRanges) -> MarkResult:
+    MarkerTypes(call.resources.home).get(request.type)
+    return _mark(call, {request.type: selects_for_ranges(call, request.ranges)}, open_project(call))
+
+
+@handler
+def mark(call: Call, request: Mark) -> MarkResult:
+    if not (request.queries or request.cuts):
+        raise InvalidRequest("There is nothing to mark. Give a query, or ask for cuts.")
+    project = Project(call) if request.cuts else open_project(call)
+    pool = tuple(media_id for media_id, copies in project.copies.items() if not copies[0].skipped) if project else ()
+    if project and not (request.scope or pool):
+        raise InvalidRequest("Resolve's media pool holds no footage. Import some, or say where to look.")
+    hits, unmatched = selects_for_queries(call, request.queries, request.scope or pool, request.top_k)
+    cuts = []
+    for media_id in sorted(scope_named(call, request.scope or pool).media_ids) if request.cuts else ():
+        try:
+            list_shots(call, ListShots(media_id))
+        except (BadMedia, MediaOffline, UnknownMedia) as error:
+            call.warn(str(error))
+        cuts += cuts_of(clip) if (clip := call.catalog.clip(media_id)) else []
+    result = _mark(call, {HIT: hits, CUT: selects_for_ranges(call, cuts)}, project)
+    result.unmatched = unmatched
+    return result
+
+
+@handler
+def clear_markers(call: Call, request: ClearMarkers) -> MarkResult:
+    def chosen(tag: Tag) -> bool:
+        same_query = request.query is None or tag.query.casefold() == " ".join(request.query.casefold().split())
+        return same_query and (request.type is None or tag.type == request.type.casefold())
+
+    project = Project(call)
+    pool = project.read_pool("project")
+    scope = scope_named(call, request.scope).media_ids
+    owners = [Owner("clip", e.clip.clip_id) for e in pool if e.path and (not request.scope or e.media_id in scope)]
+    if not request.scope:
+        owners += [Owner("timeline", found.timeline_id) for found in project.ask(ListTimelines(project_id=project.id))]
+    with call.resources.resolve_turn:
+        marking = Marking(project)
+        marking.clear(owners, chosen)
+    return marking.result
+
+
+def _mark(call: Call, selects_by_type: dict[str, list[Select]], project: Project | None) -> MarkResult:
+    wanted = {type_name: selects for type_name, selects in selects_by_type.items() if selects}
+    if not wanted:
+        result = MarkResult(status="empty", warnings=call.warnings)
+    elif project:
+        with call.resources.resolve_turn:
+            marking = Marking(project)
+            for type_name, selects in wanted.items():
+                marking.mark_clips(type_name, selects)
+        result = marking.result
+    else:
+        # No file can mark a pool clip, so the ranges become a timeline that carries the markers.
+        home, ((type_name, selects),) = call.resources.home, wanted.items()
+        file, warnings = export_for_import(home, "Marked ranges", selects, MarkerTypes(home).get(type_name))
+        result = MarkResult(status="exported", file=file, warnings=call.warnings + warnings)
+    return result

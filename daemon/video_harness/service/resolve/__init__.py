@@ -1,0 +1,1 @@
+"""Carries plans and batches into the open Resolve project, through a host."""
