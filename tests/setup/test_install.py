@@ -215,6 +215,7 @@ def test_doctor_names_the_edition_and_the_link(home, linux):
 
 def test_the_self_test_prints_a_report_to_paste_and_fails_if_resolve_refuses(harness, home):
     double = ResolveDouble("free")
+    double.add_timeline("Edit")
     harness.call(GetStatus())
     with running_bridge(double, home, "21.1.2"):
         assert "DaVinci Resolve" in harness.run("doctor", "--resolve").stdout
