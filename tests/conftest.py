@@ -11,16 +11,24 @@ from tests.harness import Harness
 SHARED_MEDIA = Path(__file__).resolve().parents[2] / "shared" / "media"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def out_of_reach(tmp_path_factory):
+    """No daemon of any test, however long it lives, finds the developer's own Resolve, Ollama or browser."""
+    with pytest.MonkeyPatch.context() as patch, socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        patch.setenv("OLLAMA_HOST", f"127.0.0.1:{reserved.getsockname()[1]}")
+        patch.setenv("RESOLVE_SCRIPT_API", str(tmp_path_factory.mktemp("no-resolve")))
+        patch.setenv("BROWSER", "true")
+        patch.delenv("VIDEO_HARNESS_CAPTIONER", raising=False)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
-    """Every test has a home of its own, and an Ollama address at which nothing answers."""
+    """Every test has a home of its own."""
     path = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("VIDEO_HARNESS_HOME", str(path))
-    monkeypatch.delenv("VIDEO_HARNESS_CAPTIONER", raising=False)
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{reserved.getsockname()[1]}")
-        yield path
+    yield path
     Harness(path).stop()
 
 

@@ -9,7 +9,7 @@ CLEAN = "passes: [picture, captions]\ncaption_model: modèles/tiny\ncaption_size
 
 def load(home, content):
     (home / "config.yaml").write_bytes(content)
-    return load_settings(Home(home))
+    return load_settings(Home(home), {"OLLAMA_HOST": ""})
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,10 @@ class Home(NamedTuple):
         return self.folder / "connection.json"
 
     @property
+    def last_connection_file(self) -> Path:
+        return self.folder / "last-connection.json"
+
+    @property
     def daemon_lock(self) -> Path:
         return self.folder / "daemon.lock"
 

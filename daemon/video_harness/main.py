@@ -11,10 +11,12 @@ from logging.handlers import RotatingFileHandler
 from video_harness import __version__
 from video_harness.errors import HarnessError
 from video_harness.home import Home
-from video_harness.protocol.discovery import Connection, publish, sole_daemon
+from video_harness.protocol.discovery import Connection, last_connection, publish, sole_daemon
 from video_harness.protocol.wire import PROTOCOL_VERSION
 from video_harness.service.engine import Engine
 from video_harness.service.server import ZmqServer
+from video_harness.web.backend import Backend
+from video_harness.web.server import listen, serve_in_background
 
 log = logging.getLogger("video_harness")
 _HOME_CHECK_S = 10
@@ -25,14 +27,16 @@ def serve(home: Home) -> None:
     for ending in (signal.SIGTERM, signal.SIGINT):
         signal.signal(ending, lambda *_: stopping.set())
     home.stopped_mark.unlink(missing_ok=True)
-    engine, key = Engine(home), secrets.token_urlsafe(32)
+    last = last_connection(home)
+    key, listener = last.key if last else secrets.token_urlsafe(32), listen(last.http_port or 0 if last else 0)
+    engine, http_port = Engine(home), listener.getsockname()[1]
     try:
+        engine.resources.page.url = f"http://127.0.0.1:{http_port}"
+        serve_in_background(listener, Backend(engine.perform, engine.resources.page.redeem, key, http_port))
         server = ZmqServer(engine, key)
         threading.Thread(target=server.serve_forever, name="zmq", daemon=True).start()
-        publish(
-            home,
-            Connection(protocol=PROTOCOL_VERSION, version=__version__, pid=os.getpid(), zmq_port=server.port, key=key),
-        )
+        ports = {"zmq_port": server.port, "http_port": http_port}
+        publish(home, Connection(protocol=PROTOCOL_VERSION, version=__version__, pid=os.getpid(), key=key, **ports))
         log.info("Version %s is serving", __version__)
         # A daemon whose home has been deleted can never be reached again.
         while not stopping.wait(_HOME_CHECK_S) and home.daemon_lock.exists():

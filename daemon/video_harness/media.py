@@ -59,9 +59,9 @@ class MediaFacts(Struct, frozen=True, kw_only=True):
     def clock(self) -> TimecodeClock:
         return TimecodeClock.starting_at(self.start_timecode, self.media_fps)
 
-    def check_frame(self, frame: int, path: Path) -> None:
+    def check_frame(self, frame: int, name: Path | str) -> None:
         if frame not in self.whole:
-            raise InvalidRequest(f"{path} has no frame {frame}. Give one from 0 to {self.frames - 1}.")
+            raise InvalidRequest(f"{name} has no frame {frame}. Give one from 0 to {self.frames - 1}.")
 
     def seconds_at(self, frame: int) -> float:
         """For display only."""
@@ -83,6 +83,10 @@ class Shot(Struct, frozen=True, kw_only=True):
     source_in: int
     source_out: int
     transition: Transition
+
+    @property
+    def span(self) -> FrameRange:
+        return FrameRange(self.source_in, self.source_out)
 
 
 class Moment(Struct, frozen=True):

@@ -30,8 +30,6 @@ def harness(tmp_path_factory, indexed_reel, footage):
     """One daemon serves a whole file of tests, each with a Resolve of its own."""
     harness = Harness(tmp_path_factory.mktemp("home"))
     shutil.copytree(indexed_reel[1], harness.home / "describe")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("OLLAMA_HOST", "127.0.0.1:0")
-        harness.run("index", footage.reel, "--passes", "picture")
+    harness.run("index", footage.reel, "--passes", "picture")
     yield harness
     harness.stop()

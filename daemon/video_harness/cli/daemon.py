@@ -6,13 +6,14 @@ import click
 from msgspec import structs
 
 from video_harness.cli.calls import call
-from video_harness.cli.command import command
+from video_harness.cli.command import MEDIA, command
 from video_harness.cli.output import duration, print_table, say, show
 from video_harness.cli.progress import time_left
 from video_harness.home import Home
 from video_harness.protocol.daemon import GetStatus, Status
 from video_harness.protocol.discovery import DAEMON_COMMAND, find_daemon, stop_daemon
 from video_harness.protocol.jobs import CancelJob, JobStatus, ListJobs, PauseJob, ResumeJob
+from video_harness.protocol.library import OpenPage
 
 _JOB_ACTIONS = {"pause": PauseJob, "resume": ResumeJob, "cancel": CancelJob}
 
@@ -76,3 +77,16 @@ def _print_jobs(statuses: list[JobStatus]) -> None:
 def _estimates(job: JobStatus) -> str:
     each = [f"{p.name} {duration(p.seconds_left)}" for p in job.passes if p.seconds_left and job.status == "running"]
     return ", ".join(each) or time_left(job)
+
+
+@command("open")
+@click.argument("folder", type=MEDIA, required=False)
+@click.option("--no-browser", is_flag=True, help="Only print the link.")
+def open_page(folder: str | None, no_browser: bool) -> None:
+    """Open the web page, signed in."""
+    link = call(OpenPage(folder or "", launch=False))
+    if not no_browser:
+        import webbrowser
+
+        webbrowser.open(link.url)
+    show(link, lambda: say(link.url))

@@ -45,10 +45,16 @@ def export_timeline(file: Path, name: str, selects: Sequence[Select], fps: Fract
     check_export_file(file)
     if not selects:
         raise InvalidRequest(f"There are no hits to put in {file}. Try other words.")
+    text, warnings = timeline_text(file.suffix.lower(), name, selects, fps)
+    _write_atomically(file, text)
+    return warnings
+
+
+def timeline_text(
+    suffix: str, name: str, selects: Sequence[Select], fps: Fraction | None = None
+) -> tuple[str, list[str]]:
     timeline = lay_out(name, selects, fps)
-    spell_out = _FORMATS[file.suffix.lower()]
-    _write_atomically(file, spell_out(timeline))
-    return [*timeline.warnings, *(edl_warnings(timeline) if spell_out is to_edl else ())]
+    return _FORMATS[suffix](timeline), [*timeline.warnings, *(edl_warnings(timeline) if suffix == ".edl" else ())]
 
 
 def export_for_import(

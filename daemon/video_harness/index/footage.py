@@ -52,6 +52,13 @@ def is_walked(folder: Path, under: Path) -> bool:
     return folder.is_relative_to(under) and not any(map(_is_skipped_folder, folder.relative_to(under).parts))
 
 
+def list_folder(folder: Path) -> tuple[list[Path], int]:
+    """The folders directly inside it that a walk would enter, and how many footage files it holds."""
+    _, folders, names = next(os.walk(folder), ("", [], []))
+    entered = [folder / name for name in sorted(folders, key=str.casefold) if not _is_skipped_folder(name)]
+    return entered, sum(_is_footage_file(folder / name) for name in names)
+
+
 def _is_skipped_folder(name: str) -> bool:
     return name.startswith(".") or name.casefold() in _SKIPPED_FOLDERS
 

@@ -4,14 +4,16 @@ import sqlite3
 from pathlib import Path
 
 from video_harness.errors import StorageError
-from video_harness.index import locations, pool, stored_jobs, watched
+from video_harness.index import history, locations, pool, selects, stored_jobs, watched
 from video_harness.index.database import Database
+
+_TABLES = (history, locations, pool, selects, stored_jobs, watched)
 
 
 class Library:
     def __init__(self, file: Path) -> None:
         try:
-            self._database = Database(file, locations.SCHEMA + pool.SCHEMA + stored_jobs.SCHEMA + watched.SCHEMA)
+            self._database = Database(file, "".join(module.SCHEMA for module in _TABLES))
         except sqlite3.Error as error:
             raise StorageError(
                 f"{file} cannot be opened: {error}. Restore it from a backup, or move it away and index your "
@@ -19,6 +21,8 @@ class Library:
             ) from error
         self.locations = locations.Locations(self._database)
         self.pools = pool.KnownPools(self._database)
+        self.selects = selects.SelectsLists(self._database)
+        self.history = history.History(self._database)
         self.jobs = stored_jobs.StoredJobs(self._database)
         self.watched = watched.WatchedFolders(self._database)
 

@@ -35,3 +35,18 @@ class Ask(Request[Described], frozen=True):
 
     def __post_init__(self) -> None:
         check_text("prompt", self.prompt)
+
+
+class PastAnswer(Struct, kw_only=True):
+    answer_id: int
+    media_id: str
+    name: str
+    frame: int
+    timecode: str
+    prompt: str
+    description: str
+
+
+@operation("answers", read_only=True)
+class ListAnswers(Request[list[PastAnswer]], frozen=True):
+    """List the latest answers of vlm_describe, whoever asked, newest first."""

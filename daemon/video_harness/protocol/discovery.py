@@ -32,20 +32,29 @@ class Connection(Struct, frozen=True, kw_only=True):
 
 def publish(home: Home, connection: Connection) -> None:
     draft = home.connection_file.with_suffix(".draft")
-    draft.unlink(missing_ok=True)
-    draft.touch(mode=0o600)
-    draft.write_bytes(to_json(connection))
-    draft.replace(home.connection_file)
+    for file in (home.last_connection_file, home.connection_file):
+        draft.unlink(missing_ok=True)
+        draft.touch(mode=0o600)
+        draft.write_bytes(to_json(connection))
+        draft.replace(file)
 
 
-def find_daemon(home: Home) -> Connection | None:
+def last_connection(home: Home) -> Connection | None:
+    """Its key and HTTP port are used again, so that pages and programs outlive a restart."""
     try:
-        return from_json(home.connection_file.read_bytes(), Connection) if _is_locked(home.daemon_lock) else None
+        return from_json(home.last_connection_file.read_bytes(), Connection)
     except (OSError, ValueError):
         return None
 
 
-def _is_locked(file: Path) -> bool:
+def find_daemon(home: Home) -> Connection | None:
+    try:
+        return from_json(home.connection_file.read_bytes(), Connection) if is_locked(home.daemon_lock) else None
+    except (OSError, ValueError):
+        return None
+
+
+def is_locked(file: Path) -> bool:
     """The system frees a lock however its holder ends, and no reused process id can fake one."""
     try:
         with file.open("rb") as lock:
@@ -98,7 +107,7 @@ def start_daemon(home: Home) -> Connection:
             )
 
         def settled() -> bool:
-            return bool(find_daemon(home)) or (process.poll() is not None and not _is_locked(home.daemon_lock))
+            return bool(find_daemon(home)) or (process.poll() is not None and not is_locked(home.daemon_lock))
 
         _wait_until(settled, _START_TIMEOUT_S)
         if connection := find_daemon(home):
@@ -111,7 +120,7 @@ def stop_daemon(home: Home, connection: Connection) -> None:
     """By signal, which every version understands, and by force if it hangs. Sidecars and jobs survive either."""
 
     def is_gone() -> bool:
-        return not _is_locked(home.daemon_lock) or find_daemon(home) not in (connection, None)
+        return not is_locked(home.daemon_lock) or find_daemon(home) not in (connection, None)
 
     for ending, patience_s in ((signal.SIGTERM, 8), (signal.SIGKILL, 5)):
         if not is_gone():

@@ -54,6 +54,11 @@ def operation(
     return declare
 
 
+def public_operations() -> dict[str, Operation]:
+    """All but those by which a host takes its work."""
+    return {name: declared for name, declared in OPERATIONS.items() if not name.startswith("host_")}
+
+
 def operation_of(request: Request[Any]) -> Operation:
     return _BY_REQUEST_TYPE[type(request)]
 

@@ -20,11 +20,11 @@ class Engine:
         self.scheduler = Scheduler(self.resources)
         self.watcher = Watcher(self.resources, self.scheduler)
 
-    def perform(self, request: Request[Any], wait_s: float, environment: dict[str, str]) -> object:
+    def perform(self, request: Request[Any], wait_s: float, environment: dict[str, str] | None = None) -> object:
         """The request's result, or `Running` if it is a slow one that has not ended after `wait_s`."""
         operation, handle = operation_of(request), HANDLERS[type(request)]
         errand = Errand(operation.name)
-        call = Call(self.resources, self.scheduler, self.watcher, environment, errand)
+        call = Call(self.resources, self.scheduler, self.watcher, environment or {}, errand)
         if not operation.slow:
             return handle(call, request)
         errand.start(lambda: handle(call, request))

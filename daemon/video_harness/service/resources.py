@@ -8,6 +8,7 @@ from video_harness.index.library import Library
 from video_harness.models.identity import model_environment
 from video_harness.service.jobs import JobTable
 from video_harness.service.links.hosts import Hosts
+from video_harness.service.page_links import PageLinks
 from video_harness.service.workers import Worker
 
 _BACKGROUND_NICENESS = 10
@@ -23,7 +24,9 @@ class Resources:
         self.projects_with_inclusive_end: set[str] = set()
         self.resolve_turn = threading.Lock()
         """Held while an operation writes to Resolve, so that two never plan from the same reading."""
+        self.page = PageLinks()
         self.hosts = Hosts(home)
+        self.hosts.bridge.on_started = self._open_page_on_project
         # The index worker lingers briefly, so that files which arrive one by one share one loaded model.
         self.index_worker = Worker("index", home.logs, niceness=_BACKGROUND_NICENESS, idle_exit_s=5)
         self.interactive_worker = Worker("interactive", home.logs, niceness=0, idle_exit_s=600)
@@ -31,6 +34,10 @@ class Resources:
             "model", home.logs, niceness=_BACKGROUND_NICENESS, idle_exit_s=120, environment=model_environment
         )
         self.workers = (self.index_worker, self.interactive_worker, self.model_worker)
+
+    def _open_page_on_project(self) -> None:
+        """The free Resolve can show no panel, so starting the bridge brings up the page."""
+        self.page.open("bin:")
 
     def close_workers(self) -> None:
         for worker in self.workers:

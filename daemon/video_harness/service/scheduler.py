@@ -122,16 +122,22 @@ class Scheduler:
             self._save(job)
 
     def _save(self, job: IndexJob) -> None:
-        """Watched folders catch up by themselves, so their jobs are not kept."""
         with self._changed:
             self._changed.notify()
-            if job.order.requested and not self._closing:
-                ending = None if job.state == "running" else to_json(job.status())
-                try:
-                    stored = StoredJob(job.job_id, to_json(job.order), job.asked_at, job.paused, ending)
-                    self._resources.library.jobs.save(stored)
-                except sqlite3.Error as error:
-                    log.warning("Job %s will not survive a restart: %s", job.job_id, error)
+            try:
+                if not self._closing:
+                    self._store(job)
+            except sqlite3.Error as error:
+                log.warning("Job %s will not survive a restart: %s", job.job_id, error)
+
+    def _store(self, job: IndexJob) -> None:
+        library, ended = self._resources.library, job.state != "running"
+        if ended:
+            library.history.note_outcomes({file.path: file.error for file in job.files if not file.pending})
+        # Watched folders catch up by themselves.
+        if job.order.requested:
+            ending = to_json(job.status()) if ended else None
+            library.jobs.save(StoredJob(job.job_id, to_json(job.order), job.asked_at, job.paused, ending))
 
     def _running_jobs(self) -> list[IndexJob]:
         return [job for job in self._resources.jobs.all() if isinstance(job, IndexJob) and job.state == "running"]

@@ -1,5 +1,5 @@
 from video_harness.passes.tasks import AnswerQuestion
-from video_harness.protocol.asking import Answer, Ask, Described
+from video_harness.protocol.asking import Answer, Ask, Described, ListAnswers, PastAnswer
 from video_harness.service.call import Call, handler
 from video_harness.service.lookup import decodable, facts_of, media_named
 from video_harness.service.recipes import captioner_for_question
@@ -16,7 +16,23 @@ def ask(call: Call, request: Ask) -> Described:
             decodable(call, media), request.frame, request.prompt, captioner, settings.caption_size_px
         )
         description = call.run(task, worker)
+    call.resources.library.history.add_answer(
+        PastAnswer(
+            answer_id=0,
+            media_id=media.media_id,
+            name=media.whereabouts.path.name,
+            frame=request.frame,
+            timecode=facts.clock.timecode_at(request.frame),
+            prompt=request.prompt,
+            description=description,
+        )
+    )
     time_sec = round(facts.seconds_at(request.frame), 2)
     return Described(
         result=Answer(file_uuid=media.media_id, frame=request.frame, description=description, time_sec=time_sec)
     )
+
+
+@handler
+def list_answers(call: Call, request: ListAnswers) -> list[PastAnswer]:
+    return call.resources.library.history.answers()

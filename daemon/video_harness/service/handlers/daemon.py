@@ -12,6 +12,7 @@ def get_status(call: Call, request: GetStatus) -> Status:
     return Status(
         running=True,
         pid=os.getpid(),
+        http_url=call.resources.page.url,
         version=__version__,
         home=str(call.resources.home.folder),
         memory_mb=round(psutil.Process().memory_info().rss / 1e6),

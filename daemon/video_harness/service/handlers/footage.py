@@ -61,7 +61,8 @@ def get_frame(call: Call, request: GetFrame) -> Image:
 @handler
 def get_thumbnail(call: Call, request: GetThumbnail) -> Image:
     media_id = media_id_named(call, request.media_id)
-    clip = call.catalog.clip(media_id)
+    if clip := call.catalog.clip(media_id):
+        clip.facts.check_frame(request.frame, request.media_id)
     offset = clip.moments[clip.moment_index_at(request.frame)].thumbnail_offset if clip and clip.moments else None
     if offset is None:
         return get_frame(call, GetFrame(media_id, request.frame, THUMBNAIL_PX, request.image_format))

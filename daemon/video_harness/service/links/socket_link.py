@@ -8,7 +8,7 @@ from typing import Any
 
 from video_harness.errors import OutcomeUnknown, ResolveAbsent, ResolveBusy
 from video_harness.home import Home
-from video_harness.protocol.discovery import _is_locked
+from video_harness.protocol.discovery import is_locked
 from video_harness.protocol.hosting import Order, SocketLinkName
 from video_harness.protocol.primitives import Primitive
 from video_harness.serial import to_plain
@@ -81,7 +81,7 @@ class SocketLink:
             return True
 
     def _is_held(self) -> bool:
-        return not self._closed and _is_locked(self._presence_file)
+        return not self._closed and is_locked(self._presence_file)
 
     def _on_offer(self) -> Order | None:
         return self._exchange.order if self._exchange and not self._exchange.acknowledged else None

@@ -75,7 +75,9 @@ class SelfTestRun:
                 restore_timeline_id=project.description.timeline_id,
             )
             removed = project.ask(request)
-            self._note(removed, "cleaned up" if removed else f"delete the bin and timeline {self._name} by hand")
+            # Resolve will not delete the current timeline, and in an empty project there is no other to switch to.
+            leftover = f"delete the timeline and any bin named {self._name} by hand"
+            self._note(removed or request.restore_timeline_id is None, "cleaned up" if removed else leftover)
         finally:
             self._file.unlink(missing_ok=True)
             project.call.locations.drop(self._file)

@@ -1,0 +1,22 @@
+"""JSON Schema for requests and results, as the HTTP API and the MCP tools publish them."""
+
+from typing import Any
+
+import msgspec
+
+
+def schema_of(kind: Any) -> dict[str, Any]:
+    """Self-contained, since not every client follows references."""
+    schema = msgspec.json.schema(kind, schema_hook=lambda _: {"type": "string", "description": 'A ratio: "num/den".'})
+    definitions = schema.pop("$defs", {})
+
+    def inlined(node: Any) -> Any:
+        if isinstance(node, list):
+            return [inlined(item) for item in node]
+        if not isinstance(node, dict):
+            return node
+        target = definitions[node["$ref"].rpartition("/")[2]] if "$ref" in node else {}
+        untitled = {key: value for key, value in target.items() if key != "title"}
+        return {key: inlined(value) for key, value in (untitled | node).items() if key != "$ref"}
+
+    return dict(inlined(schema))
