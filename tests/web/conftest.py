@@ -1,0 +1,16 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.conftest import skip_outside_ci
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """The system's Chromium: unlike Playwright's own build, it plays H.264."""
+    chromium = shutil.which("chromium")
+    if chromium is None:
+        skip_outside_ci("needs chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
