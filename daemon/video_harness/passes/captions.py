@@ -11,7 +11,7 @@ from video_harness.models.identity import LARGE_CAPTION_MODEL
 from video_harness.passes.steps import Step, Work
 
 # Two frames whose embeddings are this close would get the same caption.
-_ALIKE_COSINE = 0.92
+_ALIKE_COSINE = 0.9
 
 
 def captions_pass(work: Work) -> Iterator[Step]:
