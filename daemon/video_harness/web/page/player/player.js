@@ -1,0 +1,230 @@
+import { Clock } from "./clock.js";
+import { iconButton, part } from "./elements.js";
+import { Strip } from "./strip.js";
+import { Transport } from "./transport.js";
+
+const MAX_SPEED = 8;
+const LONG_STEP_FRAMES = 10;
+
+/**
+ * A source viewer that is exact to the frame. The page links player.css.
+ *
+ * It fires "frame" and "range" when those properties change, and "error" with an Error as its `detail`.
+ */
+export class Player extends EventTarget {
+  #call;
+  #fileUrl;
+  #element;
+  #video = part("video", "video");
+  #poster = part("img", "poster");
+  #notice = part("p", "notice");
+  #timecode = part("span", "timecode");
+  #speed = part("span", "speed");
+  #trim = part("span", "trim");
+  #strip = new Strip({ onScrub: (frame) => this.seek(frame), onHit: (hit) => this.#goToHit(hit) });
+  #opening = null;
+  #clip = null;
+  #clock = null;
+  #transport = null;
+  #frame = null;
+  #range = null;
+
+  constructor(element, { call, fileUrl }) {
+    super();
+    this.#element = element;
+    this.#call = call;
+    this.#fileUrl = fileUrl;
+    this.#video.playsInline = true;
+    this.#video.addEventListener("click", () => this.#togglePlay());
+    this.#video.addEventListener("seeked", () => this.#poster.removeAttribute("src"));
+    this.#poster.alt = "";
+    this.#notice.role = "status";
+    const stage = part("div", "stage", this.#video, this.#poster, this.#notice);
+    const bar = part("div", "bar", part("span", "now", this.#timecode, this.#speed), this.#buttons(), this.#trim);
+    element.classList.add("player");
+    element.replaceChildren(stage, this.#strip.element, bar);
+    this.close();
+  }
+
+  get mediaId() {
+    return this.#clip?.media_id ?? null;
+  }
+
+  /** The source frame on screen. */
+  get frame() {
+    return this.#frame;
+  }
+
+  /** `{source_in, source_out}`, the latter exclusive. */
+  get range() {
+    return this.#range;
+  }
+
+  /** Resolves once the frame is on screen, or "error" has fired. Without a range, it is the whole clip. */
+  async open({ media_id, frame, source_in, source_out }, { hits = [] } = {}) {
+    frame ??= source_in ?? 0;
+    if (media_id !== this.mediaId || this.#element.dataset.state !== "ready") {
+      if (!(await this.#load(media_id, frame))) return;
+    }
+    const ours = hits.filter((hit) => (hit.media_id ?? media_id) === media_id);
+    this.#strip.showClip(this.#clip, ours, this.#clock);
+    await this.#goToHit({ frame, source_in, source_out });
+  }
+
+  /** Stops on that frame, and resolves once it is on screen. */
+  async seek(frame) {
+    if (this.#transport) await this.#transport.seek(frame);
+    else if (this.#clip) this.#browseOffline(frame);
+  }
+
+  /** True if the key was the player's. The caller keeps keys typed into a field away from here. */
+  handleKey(event) {
+    if (!this.#clip || event.ctrlKey || event.metaKey || event.altKey) return false;
+    const step = event.shiftKey ? LONG_STEP_FRAMES : 1;
+    const unlessHeld = (action) => () => event.repeat || action();
+    const action = {
+      " ": unlessHeld(() => this.#togglePlay()),
+      j: unlessHeld(() => this.#shuttle(-1)),
+      k: () => this.#transport?.play(0),
+      l: unlessHeld(() => this.#shuttle(1)),
+      arrowleft: () => this.#step(-step),
+      arrowright: () => this.#step(step),
+      i: () => (event.shiftKey ? this.seek(this.#range.source_in) : this.#markIn()),
+      o: () => (event.shiftKey ? this.seek(this.#range.source_out - 1) : this.#markOut()),
+    }[event.key.toLowerCase()];
+    if (!action) return false;
+    event.preventDefault();
+    action();
+    return true;
+  }
+
+  close() {
+    this.#transport?.close();
+    this.#opening = this.#clip = this.#clock = this.#transport = this.#frame = this.#range = null;
+    this.#poster.removeAttribute("src");
+    this.#timecode.textContent = this.#speed.textContent = this.#trim.textContent = "";
+    this.#element.classList.remove("player-playing", "player-waiting");
+    this.#setState("empty");
+  }
+
+  #buttons() {
+    const play = iconButton("Play or pause (Space)", "M4 2v12l10-6z", () => this.#togglePlay());
+    play.classList.add("player-play");
+    return part(
+      "span",
+      "buttons",
+      iconButton("Mark in (I)", "M5 2h6v2H7v8h4v2H5z", () => this.#markIn()),
+      iconButton("Play backwards (J)", "M8 3v10L1 8zM15 3v10L8 8z", () => this.#shuttle(-1)),
+      iconButton("Back one frame (Left)", "M9 3v10L2 8zM11 3h2v10h-2z", () => this.#step(-1)),
+      play,
+      iconButton("Pause (K)", "M3 2h4v12H3zM9 2h4v12H9z", () => this.#transport?.play(0)),
+      iconButton("On one frame (Right)", "M7 3v10l7-5zM3 3h2v10H3z", () => this.#step(1)),
+      iconButton("Play forwards, faster each time (L)", "M1 3v10l7-5zM8 3v10l7-5z", () => this.#shuttle(1)),
+      iconButton("Mark out (O)", "M11 2H5v2h4v8H5v2h6z", () => this.#markOut()),
+    );
+  }
+
+  /** False if it failed, or another clip was opened meanwhile. */
+  async #load(mediaId, frame) {
+    this.close();
+    this.#setState("loading");
+    this.#poster.src = this.#fileUrl(mediaId, "moment", { frame });
+    const opening = (this.#opening = this.#call("playback", { media_id: mediaId }));
+    const clip = await opening.catch((error) => void (opening === this.#opening && this.#fail(error)));
+    if (!clip || opening !== this.#opening) return false;
+    this.#clip = clip;
+    this.#clock = new Clock(clip);
+    if (clip.offline_drive) {
+      this.#setState("offline", `This clip is offline. Connect ${clip.offline_drive} to play it.`);
+      return true;
+    }
+    this.#setState("ready", clip.kind === "sound" ? "Sound only" : "");
+    this.#transport = new Transport(this.#video, clip, this.#clock, frame, {
+      fileUrl: this.#fileUrl,
+      onChange: () => this.#showFrame(this.#transport.frame),
+      onError: (error) => this.#fail(error),
+    });
+    return true;
+  }
+
+  #goToHit({ frame, source_in, source_out }) {
+    this.#range = { source_in: source_in ?? 0, source_out: source_out ?? this.#clip.frames };
+    const landing = this.seek(frame ?? source_in);
+    this.dispatchEvent(new Event("range"));
+    return landing;
+  }
+
+  #browseOffline(wanted) {
+    const frame = Math.max(0, Math.min(this.#clip.frames - 1, wanted));
+    this.#poster.src = this.#fileUrl(this.mediaId, "moment", { frame });
+    this.#showFrame(frame);
+  }
+
+  #step(frames) {
+    this.seek(this.#position + frames);
+  }
+
+  /** Keys count from where the last one was heading, so that quick presses are not lost. */
+  get #position() {
+    return this.#transport?.position ?? this.#frame;
+  }
+
+  #togglePlay() {
+    this.#transport?.play(this.#transport.speed ? 0 : 1);
+  }
+
+  #shuttle(direction) {
+    const speed = (this.#transport?.speed ?? 0) * direction;
+    this.#transport?.play(direction * (speed > 0 ? Math.min(2 * speed, MAX_SPEED) : 1));
+  }
+
+  /** As in Resolve, a mark set beyond the other one clears that one. */
+  #markIn() {
+    if (!this.#clip) return;
+    const [frame, { source_out }] = [this.#position, this.#range];
+    this.#trimTo(frame, source_out > frame ? source_out : this.#clip.frames);
+  }
+
+  #markOut() {
+    if (!this.#clip) return;
+    const [frame, { source_in }] = [this.#position, this.#range];
+    this.#trimTo(source_in <= frame ? source_in : 0, frame + 1);
+  }
+
+  #trimTo(source_in, source_out) {
+    this.#range = { source_in, source_out };
+    this.#draw();
+    this.dispatchEvent(new Event("range"));
+  }
+
+  #showFrame(frame) {
+    const changed = frame !== this.#frame;
+    this.#frame = frame;
+    this.#draw();
+    if (changed) this.dispatchEvent(new Event("frame"));
+  }
+
+  #draw() {
+    const [clock, speed] = [this.#clock, this.#transport?.speed ?? 0];
+    const { source_in, source_out } = this.#range;
+    const length = clock.timecodeOfLength(source_out - source_in);
+    this.#timecode.textContent = clock.timecodeAt(this.#frame);
+    this.#timecode.title = `Source frame ${this.#frame}`;
+    this.#speed.textContent = speed === 0 || speed === 1 ? "" : `${speed}×`;
+    this.#trim.textContent = `In ${clock.timecodeAt(source_in)}  Out ${clock.timecodeAt(source_out)}  Length ${length}`;
+    this.#strip.showPosition(this.#position, this.#timecode.textContent, this.#range);
+    this.#element.classList.toggle("player-playing", speed !== 0);
+    this.#element.classList.toggle("player-waiting", this.#transport?.isWaiting ?? false);
+  }
+
+  #setState(state, notice = "") {
+    this.#element.dataset.state = state;
+    this.#notice.textContent = notice;
+  }
+
+  #fail(error) {
+    if (this.#range) this.#draw();
+    this.#setState("failed", error.message);
+    this.dispatchEvent(new CustomEvent("error", { detail: error }));
+  }
+}
