@@ -78,7 +78,9 @@ def plan_upsert(existing: list[Marker], wanted: Iterable[Wanted], frames: int, l
     new = [marker for identity, marker in asked.items() if identity not in present]
 
     # The sort is stable, so of equals the marker that is already there stays.
-    contenders: list[tuple[float, Marker | Wanted]] = [(tag.strength, marker) for marker, tag in movable]
+    contenders: list[tuple[float, Marker | Wanted]] = [
+        ((asked[tag.identity].tag if tag.identity in asked else tag).strength, marker) for marker, tag in movable
+    ]
     contenders += [(marker.tag.strength, marker) for marker in new]
     ranked = [marker for _, marker in sorted(contenders, key=lambda contender: -contender[0])]
     room = max(0, limit - (len(ours) - len(movable)))
@@ -96,7 +98,7 @@ def plan_upsert(existing: list[Marker], wanted: Iterable[Wanted], frames: int, l
         for marker, tag in movable
         if tag.identity in asked
         and marker.frame not in evicted
-        and _seal(fresh := _marker(asked[tag.identity], marker.frame)) != tag.seal
+        and (fresh := _marker(asked[tag.identity], marker.frame)) != marker
     ]
     return Batch(changes + rewritten, len(asked) - len(new) - len(rewritten), len(new) - added)
 
@@ -128,9 +130,8 @@ def _marker(wanted: Wanted, frame: int) -> Marker:
 
 
 def _seal(marker: Marker) -> str:
-    return hashlib.sha256(to_json([marker.frame, marker.color, marker.name, marker.note, marker.duration])).hexdigest()[
-        :12
-    ]
+    shown = to_json([marker.frame, marker.color, marker.name, marker.note, marker.duration])
+    return hashlib.sha256(shown).hexdigest()[:12]
 
 
 def _is_untouched(marker: Marker, tag: Tag) -> bool:
