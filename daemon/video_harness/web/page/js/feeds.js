@@ -1,0 +1,61 @@
+// The daemon's state as the page last saw it. Agents and the command line change it too, so some of it is polled.
+
+import { call } from "./api.js";
+
+const POLL_MS = 1500;
+const OVERVIEW_CLIPS = 200;
+
+class Feed {
+  value;
+  #read;
+  #listeners = [];
+  #asked = 0;
+  #shown = 0;
+
+  constructor(read) {
+    this.#read = read;
+  }
+
+  /** `listener` is given each value that differs from the last. */
+  subscribe(listener) {
+    this.#listeners.push(listener);
+  }
+
+  /** A failed read keeps the last value: the connection's banner reports it, and the next read tries again. */
+  async refresh() {
+    const turn = ++this.#asked;
+    const value = await this.#read().catch(() => this.value);
+    if (turn < this.#shown || JSON.stringify(value) === JSON.stringify(this.value)) return;
+    [this.value, this.#shown] = [value, turn];
+    for (const listener of this.#listeners) listener(value);
+  }
+}
+
+export const jobs = new Feed(() => call("job_list"));
+export const watched = new Feed(() => call("watch_list"));
+export const lists = new Feed(() => call("selects_lists"));
+export const answers = new Feed(() => call("answers"));
+export const resolve = new Feed(() => call("resolve_status"));
+export const library = new Feed(() => call("list_media", { limit: OVERVIEW_CLIPS, read_pool: false }));
+/** Reading the pool is also what tells the daemon which clips are in which bin. */
+export const pool = new Feed(async () => (resolve.value?.state === "absent" ? [] : call("resolve_pool")));
+
+export const runningJobs = () => (jobs.value ?? []).filter((job) => job.status === "running");
+
+export function startFeeds() {
+  const readPool = () => resolve.value?.state !== "busy" && pool.refresh();
+  jobs.subscribe(() => library.refresh());
+  pool.subscribe(() => library.refresh());
+  resolve.subscribe(readPool);
+  window.addEventListener("focus", () => (library.refresh(), readPool()));
+  poll([jobs, lists, answers, watched]);
+  poll([resolve]); // By itself, because it waits on a busy Resolve.
+}
+
+async function poll(feeds) {
+  for (;;) {
+    for (const feed of feeds) await feed.refresh();
+    do await new Promise((wake) => setTimeout(wake, POLL_MS));
+    while (document.hidden);
+  }
+}

@@ -1,0 +1,68 @@
+// Starts indexing, and shows and controls the jobs and the watched folders.
+
+import { call } from "./api.js";
+import { byId, fill, h, showTab } from "./dom.js";
+import { jobs, runningJobs, watched } from "./feeds.js";
+import { chooseFolder } from "./folders.js";
+import { count, duration, joined, percent, sentence } from "./words.js";
+
+const ENDED_JOBS_SHOWN = 3;
+
+export function startIndexing() {
+  for (const id of ["welcome-folder", "add-folder"]) byId(id).addEventListener("click", addFolder);
+  byId("activity").addEventListener("click", () => showTab(byId("library-tab")));
+  jobs.subscribe(showJobs);
+  watched.subscribe((folders) => fill(byId("watched"), folders.map(watchedRow)));
+}
+
+/** Calls a tool that starts or changes a job or a watched folder. */
+export async function control(name, args) {
+  await call(name, args);
+  await Promise.all([jobs.refresh(), watched.refresh()]);
+}
+
+async function addFolder() {
+  const folder = await chooseFolder("Index this folder", { offerWatching: true });
+  if (folder?.watch) await control("watch_add", { folders: [folder.path] });
+  else if (folder) await control("index", { paths: [folder.path] });
+}
+
+function showJobs(all) {
+  const running = runningJobs();
+  const ended = all.filter((job) => job.status !== "running").slice(-ENDED_JOBS_SHOWN).reverse();
+  fill(byId("jobs"), [...running, ...ended].map(jobRow));
+  const job = running.find((each) => !["paused", "queued"].includes(each.stage)) ?? running[0];
+  byId("activity").hidden = !job;
+  if (job) fill(byId("activity"), `${job.stage === "paused" ? "Paused" : "Working"} ${percent(job.progress)}`, bar(job));
+}
+
+const bar = (job) => h("progress", { value: job.progress, "aria-label": job.title });
+const remarks = (warnings) => warnings.map((warning) => h("span.warning", {}, warning));
+
+function jobRow(job) {
+  const { job_id } = job;
+  const button = (label, name, key) => h("button", { "data-key": key + job_id, onclick: () => control(name, { job_id }) }, label);
+  const running = job.status === "running";
+  const state = joined(sentence(job.stage), running && percent(job.progress), job.seconds_left && `${duration(job.seconds_left)} left`);
+  const error = job.error && job.status === "failed" && h("span.error", {}, job.error.message);
+  return h(
+    "li",
+    {},
+    h("span.lines", {}, h("span.clipped", { title: job.title }, sentence(job.title)), h("span.dim", {}, state), error, remarks(job.warnings)),
+    running && [
+      bar(job),
+      job.stage === "paused" ? button("Resume", "job_resume", "hold") : button("Pause", "job_pause", "hold"),
+      button("Cancel", "job_cancel", "cancel"),
+    ],
+  );
+}
+
+function watchedRow({ path, state, message, arriving, warnings }) {
+  const status = joined(sentence(state), arriving && `${count(arriving, "file")} arriving`);
+  return h(
+    "li",
+    {},
+    h("span.lines", {}, h("span.clipped", { title: path }, path), h("span.dim", {}, status), remarks([message, ...warnings].filter(Boolean))),
+    h("button", { "data-key": path, onclick: () => control("watch_remove", { folders: [path] }) }, "Stop watching"),
+  );
+}

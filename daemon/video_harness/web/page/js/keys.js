@@ -1,0 +1,42 @@
+// Keys that work anywhere but in a field or a dialog.
+
+import { focusCurrentCard, handleCardKey, openNeighbour } from "./cards.js";
+import { byId, showTab } from "./dom.js";
+import { player, viewer } from "./viewer.js";
+
+const SHORTCUTS = {
+  "/": () => goTo("search-tab", "query"),
+  "?": () => byId("keys-dialog").showModal(),
+  "[": () => openNeighbour(-1),
+  "]": () => openNeighbour(1),
+  a: () => goTo("answers-tab", "question"),
+  s: () => viewer.clip && byId("add-range").click(),
+  escape: focusCurrentCard,
+};
+
+export function startKeys() {
+  document.addEventListener("keydown", (event) => {
+    if (!event.defaultPrevented && !event.metaKey && !event.ctrlKey && handle(event)) event.preventDefault();
+  });
+}
+
+function handle(event) {
+  const { key, target } = event;
+  if (document.querySelector("dialog[open]")) return false;
+  if (target.matches("input:not([type=range]), select")) {
+    if (key !== "Escape" || !viewer.clip) return false;
+    byId("viewer").focus();
+    return true;
+  }
+  if (key === " " && target.matches("button")) return false;
+  if (handleCardKey(event) || (viewer.clip && player.handleKey(event))) return true;
+  const shortcut = SHORTCUTS[key.toLowerCase()];
+  shortcut?.();
+  return Boolean(shortcut);
+}
+
+function goTo(tabId, fieldId) {
+  showTab(byId(tabId));
+  byId(fieldId).focus();
+  byId(fieldId).select();
+}

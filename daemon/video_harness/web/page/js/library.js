@@ -1,0 +1,59 @@
+// Lists every clip with its passes, and those that failed or are offline with the reason.
+
+import { call, latestOnly } from "./api.js";
+import { byId, fill, h } from "./dom.js";
+import { jobs, library } from "./feeds.js";
+import { control } from "./indexing.js";
+import { blankThumbnail, storedThumbnail } from "./thumbnail.js";
+import { openClip } from "./viewer.js";
+import { count, duration, folderOf, joined, nameOf } from "./words.js";
+
+const PAGE = 100;
+let offset = 0;
+
+export function startLibrary() {
+  byId("library-tab").addEventListener("shown", () => load());
+  byId("name-filter").addEventListener("input", () => load(0));
+  for (const feed of [jobs, library]) feed.subscribe(() => byId("library-view").hidden || load());
+}
+
+const read = latestOnly(() => call("list_media", { name_contains: byId("name-filter").value, offset, limit: PAGE, read_pool: false }));
+let shown;
+
+async function load(from = offset) {
+  offset = from;
+  const page = await read();
+  if (shown === (shown = JSON.stringify(page))) return;
+  const turn = (label, to) => h("button", { "data-key": label, disabled: to === null, onclick: () => load(to) }, label);
+  byId("clip-count").textContent = page.total.toLocaleString("en");
+  fill(byId("clips"), page.media.map(clipRow));
+  fill(
+    byId("clip-pages"),
+    (offset || page.next_offset) && [
+      turn("Previous", offset ? offset - PAGE : null),
+      h("span.dim", {}, `${offset + 1} to ${offset + page.media.length}`),
+      turn("Next", page.next_offset),
+    ],
+  );
+}
+
+function clipRow({ media_id, path, passes, duration_s, shots, offline_drive, error, bin }) {
+  const indexed = passes.length > 0;
+  const lines = h(
+    "span.lines",
+    {},
+    h("span.clipped", { title: path }, nameOf(path)),
+    h("span.dim.clipped", {}, joined(indexed && duration(duration_s), indexed && count(shots, "shot"), bin ?? folderOf(path))),
+    error && h("span.error", {}, error),
+    offline_drive && h("span.warning", {}, `Offline: plug in ${offline_drive}`),
+  );
+  const opens = { "data-key": path, disabled: !media_id, onclick: () => openClip(media_id, 0) };
+  const index = { "data-key": `index ${path}`, onclick: () => control("index", { paths: [path] }) };
+  return h(
+    "li",
+    {},
+    h("button.opens", opens, indexed ? storedThumbnail(media_id, 0) : blankThumbnail(), lines),
+    passes.map((pass) => h("span.badge", {}, pass)),
+    (error || !indexed) && !offline_drive && h("button", index, error ? "Retry" : "Index"),
+  );
+}

@@ -1,0 +1,52 @@
+// Signs in, and starts each part of the page.
+
+import { startAnswers } from "./answers.js";
+import { connection, signIn } from "./api.js";
+import { byId, showTab } from "./dom.js";
+import { startFeeds } from "./feeds.js";
+import { startFolders } from "./folders.js";
+import { startIndexing } from "./indexing.js";
+import { startKeys } from "./keys.js";
+import { startLibrary } from "./library.js";
+import { notifyError } from "./notices.js";
+import { startResolve } from "./resolve.js";
+import { startSearch } from "./search.js";
+import { startSelects } from "./selects.js";
+import { startSending } from "./sending.js";
+import { startViewer } from "./viewer.js";
+
+// The daemon's messages are written for the editor, so an action that fails needs no handler of its own.
+window.addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  if (!["unreachable", "unauthorized"].includes(event.reason.code)) notifyError(event.reason);
+});
+// A new link pasted into this tab.
+window.addEventListener("hashchange", () => location.reload());
+
+function showConnection({ type }) {
+  byId("unreachable").hidden = type !== "unreachable";
+  if (type === "unreachable") return;
+  byId("signed-out").hidden = type === "reached";
+  byId("workspace").hidden = type !== "reached";
+}
+for (const type of ["reached", "unreachable", "unauthorized"]) connection.addEventListener(type, showConnection);
+connection.addEventListener("reached", () => byId("query").focus(), { once: true });
+
+function onClick(selector, act) {
+  for (const element of document.querySelectorAll(selector)) element.addEventListener("click", () => act(element));
+}
+onClick(".tabs button", showTab);
+onClick("[data-opens]", (button) => byId(button.dataset.opens).showModal());
+onClick("[data-closes]", (button) => button.closest("dialog").close());
+
+startSearch(await signIn());
+startViewer();
+startSelects();
+startSending();
+startAnswers();
+startResolve();
+startFolders();
+startIndexing();
+startLibrary();
+startKeys();
+startFeeds();

@@ -1,0 +1,69 @@
+// Whether Resolve is connected, and the actions on part of its media pool.
+
+import { byId } from "./dom.js";
+import { jobs, pool, resolve } from "./feeds.js";
+import { notify, perform } from "./notices.js";
+import { count } from "./words.js";
+
+const dialog = byId("resolve-dialog");
+
+export function startResolve() {
+  resolve.subscribe(showStatus);
+  const onPart = (id, act) => byId(id).addEventListener("click", () => (dialog.close(), act(byId("pool-part").value)));
+  onPart("index-pool", indexPool);
+  onPart("mark-cuts", markCuts);
+  onPart("clear-markers", clearMarkers);
+  byId("welcome-project").addEventListener("click", () => {
+    if (resolve.value?.state === "ready") indexPool("project");
+    else dialog.showModal();
+  });
+}
+
+function showStatus({ state, product, version, project_name, advice }) {
+  byId("resolve-status").dataset.state = state;
+  byId("resolve-status").textContent = { absent: "Connect Resolve", busy: "Resolve is busy", ready: `Resolve: ${project_name}` }[state];
+  byId("resolve-advice").textContent = advice ?? `Connected to ${product} ${version}, with “${project_name}” open.`;
+  byId("send-offline").hidden = state !== "absent";
+  for (const control of document.querySelectorAll("[data-needs-resolve]")) control.disabled = state === "absent";
+}
+
+export function reportSaved({ file, warnings }) {
+  notify(`Resolve is not connected, so this was saved as ${file}.`, { kind: "warning", warnings });
+}
+
+export function reportMarking(result, whenNone) {
+  if (result.file) return reportSaved(result);
+  const { added, unchanged, warnings } = result;
+  const already = unchanged ? ` ${unchanged} already there.` : "";
+  notify(added || unchanged ? `Added ${count(added, "marker")}.${already}` : whenNone, { warnings });
+}
+
+const reasonsSkipped = (entries) => entries.filter((entry) => entry.skipped).map(({ name, skipped }) => `Skipped ${name}: ${skipped}`);
+
+async function indexPool(part) {
+  const { job_id, skipped } = await perform("Reading the media pool", "resolve_index", { part });
+  const warnings = reasonsSkipped(skipped);
+  if (job_id) notify("Indexing. You can search what is done so far.", { warnings });
+  else notify("There are no clips there that can be indexed.", { kind: "warning", warnings });
+  await Promise.all([jobs.refresh(), pool.refresh()]);
+}
+
+/** Never empty, which the daemon would take to mean everything. */
+async function mediaIn(part) {
+  const entries = await perform("Reading the media pool", "resolve_pool", { part });
+  const mediaIds = [...new Set(entries.map((entry) => entry.media_id).filter(Boolean))];
+  if (!mediaIds.length) throw new Error(["There are no usable clips there.", ...reasonsSkipped(entries)].join("\n"));
+  return mediaIds;
+}
+
+async function markCuts(part) {
+  const scope = await mediaIn(part);
+  reportMarking(await perform("Marking cuts", "mark", { scope, cuts: true }), "These clips have no cuts.");
+}
+
+async function clearMarkers(part) {
+  // The whole project includes our markers on timelines and on offline clips.
+  const scope = part === "project" ? [] : await mediaIn(part);
+  const { removed, warnings } = await perform("Clearing markers", "marker_clear", { scope });
+  notify(`Removed ${count(removed, "marker")}.`, { warnings });
+}

@@ -1,0 +1,117 @@
+// The search box and what it finds. Without a query it shows the clips in the scope.
+
+import { call, latestOnly } from "./api.js";
+import { clipCard, focusCurrentCard, hitCard } from "./cards.js";
+import { byId, fill, h, onSubmit } from "./dom.js";
+import { jobs, library, pool, runningJobs } from "./feeds.js";
+import { isMatch } from "./ranges.js";
+import { currentScope, startScope } from "./scope.js";
+import { addToSelects } from "./selects.js";
+import { offerToSend } from "./sending.js";
+import { count, joined, percent, sentence } from "./words.js";
+
+const PAGE = 48;
+const MAX_HITS = 1000;
+const STAYS_WARM_MS = 60_000;
+
+let request = { query: "", top_k: PAGE, nearest: false };
+let matches = [];
+let shown;
+let warmedAt = -Infinity;
+let waiting = false;
+
+export function startSearch(firstScope) {
+  const submit = () => search({ query: byId("query").value.trim(), top_k: PAGE, nearest: false });
+  startScope(firstScope, submit);
+  onSubmit(byId("search-form"), submit);
+  byId("query").addEventListener("input", ({ target }) => (target.value ? warmModel() : submit()));
+  byId("query").addEventListener("keydown", (event) => {
+    if (event.key !== "ArrowDown") return;
+    event.preventDefault();
+    focusCurrentCard();
+  });
+  byId("add-all").addEventListener("click", () => addToSelects(matches));
+  byId("send-all").addEventListener("click", () => offerToSend("Selects", matches));
+  // Results arrive while footage is being indexed.
+  for (const feed of [jobs, library, pool]) feed.subscribe(() => waiting || update());
+  library.subscribe(warmModel);
+}
+
+/** Has the text model loaded by the time that Enter is pressed. */
+function warmModel() {
+  const clip = library.value?.media.find((each) => each.passes.length);
+  if (!clip || performance.now() - warmedAt < STAYS_WARM_MS) return;
+  warmedAt = performance.now();
+  call("search", { query: "a shot", scope: [clip.media_id], top_k: 1 }).catch(() => {}); // A real search will say why.
+}
+
+function search(changes) {
+  if ("query" in changes) byId("results").scrollTop = 0;
+  request = { ...request, ...changes };
+  shown = null;
+  if (request.query) byId("summary").textContent = "Searching…";
+  update();
+}
+
+const look = latestOnly(() => {
+  const scope = currentScope();
+  const showProgress = (job) => {
+    if (job.progress) byId("summary").textContent = `${sentence(job.stage)}… ${percent(job.progress)}`;
+  };
+  return request.query
+    ? call("search", { ...request, scope }, showProgress)
+    : call("list_media", { scope, limit: request.top_k, read_pool: false });
+});
+
+async function update() {
+  waiting = true;
+  const reply = await look().catch(({ code, message }) => ({ error: { code, message } }));
+  waiting = false;
+  if (shown === (shown = JSON.stringify([reply, runningJobs().length]))) return;
+  matches = [];
+  show(reply.error ? failedView(reply.error) : reply.hits ? hitsView(reply) : clipsView(reply));
+}
+
+function show({ summary = "", cards = [], message, more, welcome = false }) {
+  byId("summary").textContent = summary;
+  byId("result-actions").hidden = !matches.length;
+  byId("welcome").hidden = !welcome;
+  byId("search-message").hidden = !message;
+  fill(byId("search-message"), message);
+  fill(byId("hits"), cards);
+  fill(byId("more"), more);
+}
+
+function hitsView(found) {
+  const hits = found.hits.map((hit) => ({ ...hit, query: request.query }));
+  matches = hits.filter(isMatch);
+  const pending = found.not_indexed > 0 && `${count(found.not_indexed, "clip")} not indexed yet`;
+  const searched = joined(`${count(found.searched, "clip")} searched`, pending);
+  const offerMisses = found.searched > 0 && !request.nearest && refinement("Show nearest misses", { nearest: true });
+  if (!hits.length) return { message: [h("h2", {}, "No confident match"), h("p", {}, searched), offerMisses] };
+  const misses = hits.length - matches.length;
+  return {
+    summary: joined(matches.length ? count(matches.length, "hit") : "No confident match", misses && `${misses} nearest`, searched),
+    cards: hits.map((hit) => hitCard(hit, matches)),
+    more: hits.length === request.top_k ? offerMore() : offerMisses,
+  };
+}
+
+function clipsView({ media, total, next_offset }) {
+  const cards = media.filter((clip) => clip.media_id && !clip.error).map(clipCard);
+  const failed = media.filter((clip) => clip.error).length;
+  if (total) {
+    const summary = joined(count(total, "clip"), failed && `${failed} failed: see Library`);
+    return { summary, cards, more: next_offset && offerMore() };
+  }
+  if (!runningJobs().length) return { welcome: true };
+  return { message: [h("h2", {}, "Indexing"), h("p", {}, "Clips show here as they are read. You can search already.")] };
+}
+
+function failedView({ code, message }) {
+  if (code === "unknown_media" && !request.query) return { welcome: true }; // A project that is not indexed yet.
+  return { message: [h("h2", {}, "The search failed"), h("p.error", {}, message), refinement("Try again", {})] };
+}
+
+const offerMore = () => request.top_k < MAX_HITS && refinement("Show more", { top_k: Math.min(2 * request.top_k, MAX_HITS) });
+const refinement = (label, changes) => h("button", { "data-key": label, onclick: () => search(changes) }, label);

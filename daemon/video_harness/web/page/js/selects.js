@@ -1,0 +1,117 @@
+// The selects lists, which the daemon keeps and an agent may be filling too.
+
+import { call, latestOnly } from "./api.js";
+import { byId, fill, h, onSubmit, showTab } from "./dom.js";
+import { lists } from "./feeds.js";
+import { notify, notifyError } from "./notices.js";
+import { bestFrameOf, keyOf, rangeOf } from "./ranges.js";
+import { offerToSend } from "./sending.js";
+import { storedThumbnail } from "./thumbnail.js";
+import { openRange, trimmedRange } from "./viewer.js";
+import { duration, joined, nameOf, timecodes } from "./words.js";
+
+const NAME_ITEM = "video-harness-list";
+let name = localStorage.getItem(NAME_ITEM);
+let list = { name: "Selects", revision: 0, ranges: [] };
+
+export async function addToSelects(ranges) {
+  await call("selects_add", { name: list.name, ranges: ranges.map(rangeOf) });
+  showTab(byId("selects-tab"));
+  await load();
+  byId("selects").scrollTop = byId("selects").scrollHeight;
+}
+
+export function startSelects() {
+  lists.subscribe(load);
+  byId("list-name").addEventListener("change", ({ target }) => choose(target.value));
+  byId("add-range").addEventListener("click", () => addToSelects([trimmedRange()]));
+  byId("send-list").addEventListener("click", () => offerToSend(list.name, list.ranges));
+  byId("delete-list").addEventListener("click", deleteList);
+  onSubmit(byId("list-form"), async () => {
+    const created = byId("new-list-name").value.trim();
+    byId("list-form").reset();
+    byId("list-dialog").close();
+    await fillList(created, []);
+  });
+}
+
+async function choose(chosen) {
+  name = chosen;
+  localStorage.setItem(NAME_ITEM, name);
+  await load();
+}
+
+async function fillList(listName, ranges) {
+  await call("selects_add", { name: listName, ranges: ranges.map(rangeOf) });
+  await choose(listName);
+}
+
+async function deleteList() {
+  const deleted = list;
+  const remaining = await call("selects_delete", { name: deleted.name });
+  notify(`Deleted “${deleted.name}”.`, { undo: () => fillList(deleted.name, deleted.ranges) });
+  await choose(remaining[0]?.name ?? "Selects");
+  await lists.refresh();
+}
+
+const read = latestOnly(() => call("selects_get", { name: name ?? lists.value?.[0]?.name ?? "Selects" }));
+
+async function load() {
+  list = await read();
+  const names = [...new Set([list.name, ...(lists.value ?? []).map((each) => each.name)])].sort();
+  fill(byId("list-name"), names.map((value) => h("option", { value, selected: value === list.name }, value)));
+  fill(byId("selects"), list.ranges.map(row));
+  const seconds = list.ranges.reduce((sum, range) => sum + range.duration_s, 0);
+  fill(byId("selects-tab"), "Selects ", list.ranges.length && h("span.badge", {}, joined(list.ranges.length, duration(seconds))));
+  byId("send-list").disabled = !list.ranges.length;
+  byId("delete-list").disabled = !list.revision;
+}
+
+// Edits take turns, so that a quick second click starts from the first one's revision.
+let edits = Promise.resolve();
+
+/** `change` is given the ranges without `range`, and the place where it was. */
+function edit(range, change) {
+  const apply = async () => {
+    const index = list.ranges.findIndex((each) => keyOf(each) === keyOf(range));
+    if (index < 0) return;
+    const ranges = change(list.ranges.toSpliced(index, 1), index).map(rangeOf);
+    try {
+      await call("selects_replace", { name: list.name, revision: list.revision, ranges });
+    } finally {
+      load();
+      list = await call("selects_get", { name: list.name });
+    }
+  };
+  edits = edits.then(apply, apply);
+  edits.catch(notifyError);
+}
+
+const move = (range, place) => edit(range, (others, index) => others.toSpliced(Math.max(place(index), 0), 0, range));
+let dragged = null;
+
+function row(range, index) {
+  const key = keyOf(range);
+  const tool = (label, symbol, onclick) => h("button.quiet", { "aria-label": label, title: label, "data-key": label + key, onclick }, symbol);
+  const lines = h(
+    "span.lines",
+    {},
+    range.path ? h("span.clipped", {}, joined(nameOf(range.path), range.query)) : h("span.warning", {}, "No longer in the library"),
+    range.path && h("span.timecode.clipped", {}, timecodes(range)),
+  );
+  const opens = { "data-key": key, disabled: !range.path, onclick: () => openRange(range, list.ranges) };
+  return h(
+    "li",
+    {
+      draggable: "true",
+      ondragstart: () => (dragged = range),
+      ondragend: () => (dragged = null),
+      ondragover: (event) => dragged && event.preventDefault(),
+      ondrop: (event) => (event.preventDefault(), move(dragged, () => index)),
+    },
+    h("button.opens", opens, storedThumbnail(range.media_id, bestFrameOf(range)), lines),
+    tool("Move up", "↑", () => move(range, (from) => from - 1)),
+    tool("Move down", "↓", () => move(range, (from) => from + 1)),
+    tool("Remove", "✕", () => edit(range, (others) => others)),
+  );
+}

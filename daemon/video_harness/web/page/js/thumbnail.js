@@ -1,0 +1,59 @@
+// Small pictures of footage.
+
+import { fileUrl } from "./api.js";
+import { h } from "./dom.js";
+
+const SIZE_PX = 256;
+const SCRUB_STEPS = 24;
+
+/** The picture that indexing stored, which needs no decoding and outlasts an unplugged drive. */
+export const storedThumbnail = (mediaId, frame) => framed(fileUrl(mediaId, "moment", { frame }));
+export const exactThumbnail = (mediaId, frame) => framed(exactUrl(mediaId, frame));
+export const blankThumbnail = () => h("span.thumbnail");
+
+const exactUrl = (mediaId, frame) => fileUrl(mediaId, "thumbnail", { frame, size: SIZE_PX });
+
+function framed(src) {
+  return h("span.thumbnail", {}, h("img", { loading: "lazy", alt: "", src, onerror: ({ target }) => target.remove() }));
+}
+
+// One decode at a time for the whole page, and always of the place where the pointer is now.
+let wanted = null;
+let decoding = false;
+
+/** Shows the frames of the range as the pointer crosses it. */
+export function scrubbingThumbnail({ media_id, frame, source_in, source_out }) {
+  const thumbnail = storedThumbnail(media_id, frame);
+  const overlay = h("img", { alt: "" });
+  thumbnail.addEventListener("pointermove", ({ clientX }) => {
+    const { left, width } = thumbnail.getBoundingClientRect();
+    const across = Math.min(Math.max((clientX - left) / width, 0), 1);
+    // In steps, so that a second pass comes from the browser's cache.
+    const offset = Math.round((Math.round(across * SCRUB_STEPS) / SCRUB_STEPS) * (source_out - 1 - source_in));
+    thumbnail.classList.add("scrubbing");
+    thumbnail.style.setProperty("--scrub", `${across * 100}%`);
+    wanted = { thumbnail, overlay, url: exactUrl(media_id, source_in + offset) };
+    decodeWanted();
+  });
+  thumbnail.addEventListener("pointerleave", () => {
+    wanted = null;
+    thumbnail.classList.remove("scrubbing");
+    overlay.remove();
+  });
+  return thumbnail;
+}
+
+async function decodeWanted() {
+  if (decoding) return;
+  decoding = true;
+  while (wanted) {
+    const { thumbnail, overlay, url } = wanted;
+    wanted = null;
+    const loaded = await h("img", { src: url }).decode().then(() => true, () => false);
+    if (loaded && thumbnail.classList.contains("scrubbing")) {
+      overlay.src = url;
+      thumbnail.append(overlay);
+    }
+  }
+  decoding = false;
+}

@@ -1,0 +1,15 @@
+// How numbers and paths are worded.
+
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export const percent = (fraction) => `${Math.floor(fraction * 100)}%`;
+export const nameOf = (path) => path.split("/").findLast(Boolean) ?? path;
+export const folderOf = (path) => path.slice(0, path.lastIndexOf("/")) || "/";
+export const timecodes = (range) => `${range.timecode_in} – ${range.timecode_out}`;
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const joined = (...parts) => parts.filter(Boolean).join(" · ");
+
+export function duration(seconds) {
+  if (seconds < 60) return `${Number(seconds.toFixed(seconds < 10 ? 1 : 0))} s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
