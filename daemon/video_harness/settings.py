@@ -41,6 +41,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         "Video Harness"
     )
     max_markers_per_clip: Annotated[int, Meta(ge=1, description="The most markers of ours on one clip.")] = 200
+    preview_cache_mb: Annotated[int, Meta(ge=1, description="The most disk space for the player's previews.")] = 2000
     memory_ceiling_gb: Annotated[
         Annotated[float, Meta(gt=0)] | None,
         Meta(description="The most memory that one worker may use. By default a third of the machine's."),

@@ -8,6 +8,7 @@ from msgspec import Struct
 from video_harness.index.clip import Vectors
 from video_harness.index.records import Recipe
 from video_harness.media import MediaFacts
+from video_harness.timebase import FrameRange
 
 Outcome = TypeVar("Outcome")
 
@@ -73,6 +74,17 @@ class RenderFrame(Task[bytes], frozen=True):
     frame: int
     long_side_px: int | None
     image_format: str
+
+
+class CheckDirectPlay(Task[bool], frozen=True):
+    path: Path
+    facts: MediaFacts
+
+
+class RenderPreview(Task[bytes], frozen=True):
+    path: Path
+    facts: MediaFacts
+    span: FrameRange
 
 
 class EmbedText(Task[Vectors], frozen=True):

@@ -16,6 +16,7 @@ from video_harness.passes.toolkit import Toolkit
 
 log = logging.getLogger(__name__)
 _CLOSE_FILES_AFTER_S = 5
+_CLOSE_PREVIEWED_FILE_AFTER_S = 60  # Playback pauses often, and opening a long file again may mean reading all of it.
 _FOOTPRINT_EVERY_S = 0.5
 
 
@@ -39,6 +40,15 @@ def perform(task: tasks.Task[Any], toolkit: Toolkit) -> object:
             image = toolkit.decoder(task.path).picture_at(task.frame).displayed(task.long_side_px)
             image.save(encoded, task.image_format, **({"quality": 90} if task.image_format == "jpeg" else {}))
             return encoded.getvalue()
+        case tasks.CheckDirectPlay():
+            from video_harness.vision.direct_play import plays_directly
+
+            return plays_directly(task.path, task.facts)
+        case tasks.RenderPreview():
+            from video_harness.vision.preview import preview_segment
+
+            decoder = None if task.facts.kind == "sound" else toolkit.decoder(task.path)
+            return preview_segment(task.path, task.facts, task.span, decoder)
         case tasks.EmbedText():
             return toolkit.text_encoder.embed(task.texts)
     raise TypeError(task)
@@ -54,7 +64,8 @@ class _Worker:
 
     def serve(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
-        while (task := self._next_task()) is not None:
+        task = None
+        while (task := self._next_task(after=task)) is not None:
             done = threading.Event()
             reporter = threading.Thread(target=self._report_footprint, args=[done], daemon=True)
             reporter.start()
@@ -78,9 +89,10 @@ class _Worker:
             self._send(self._toolkit.footprint())
         self._send(self._toolkit.footprint())
 
-    def _next_task(self) -> tasks.Task[Any] | None:
+    def _next_task(self, after: tasks.Task[Any] | None) -> tasks.Task[Any] | None:
+        linger_s = _CLOSE_PREVIEWED_FILE_AFTER_S if isinstance(after, tasks.RenderPreview) else _CLOSE_FILES_AFTER_S
         try:
-            return self._inbox.get(timeout=_CLOSE_FILES_AFTER_S)
+            return self._inbox.get(timeout=linger_s)
         except queue.Empty:
             self._toolkit.close_decoder()
             return self._inbox.get()

@@ -9,9 +9,11 @@ from video_harness.models.identity import model_environment
 from video_harness.service.jobs import JobTable
 from video_harness.service.links.hosts import Hosts
 from video_harness.service.page_links import PageLinks
+from video_harness.service.preview_cache import PreviewCache
 from video_harness.service.workers import Worker
 
 _BACKGROUND_NICENESS = 10
+_PREVIEW_NICENESS = 2
 
 
 class Resources:
@@ -20,6 +22,8 @@ class Resources:
         self.home = home
         self.library = Library(home.library_file)
         self.catalog = Catalog(home.cache, home.sidecars)
+        self.previews = PreviewCache(home.cache / "previews")
+        self.plays_directly: dict[tuple[object, ...], bool] = {}
         self.jobs = JobTable()
         self.projects_with_inclusive_end: set[str] = set()
         self.resolve_turn = threading.Lock()
@@ -33,7 +37,8 @@ class Resources:
         self.model_worker = Worker(
             "model", home.logs, niceness=_BACKGROUND_NICENESS, idle_exit_s=120, environment=model_environment
         )
-        self.workers = (self.index_worker, self.interactive_worker, self.model_worker)
+        self.preview_worker = Worker("preview", home.logs, niceness=_PREVIEW_NICENESS, idle_exit_s=120)
+        self.workers = (self.index_worker, self.interactive_worker, self.model_worker, self.preview_worker)
 
     def _open_page_on_project(self) -> None:
         """The free Resolve can show no panel, so starting the bridge brings up the page."""

@@ -15,15 +15,22 @@ export class PreviewFeed {
   #clip;
   #clock;
   #segmentUrl;
+  #onArrival;
   #onError;
 
-  constructor(clip, clock, segmentUrl, onError) {
+  constructor(clip, clock, { segmentUrl, onArrival, onError }) {
     this.#clip = clip;
     this.#clock = clock;
     this.#segmentUrl = segmentUrl;
+    this.#onArrival = onArrival;
     this.#onError = onError;
     this.url = URL.createObjectURL(this.#source);
     this.#source.addEventListener("sourceopen", () => this.#begin(), { once: true, signal: this.#closed.signal });
+  }
+
+  /** Whether it holds the frame that it is following. `onArrival` is called when that comes. */
+  get hasArrived() {
+    return this.#held.has(this.#segment);
   }
 
   follow(frame, direction = 1) {
@@ -60,11 +67,11 @@ export class PreviewFeed {
     this.#filling = true;
     try {
       for (let segment; (segment = this.#nextWanted()) !== undefined; this.#markEnd()) {
-        this.#reopen();
         if (this.#held.size >= MAX_HELD_SEGMENTS) await this.#dropDistant();
         const bytes = await this.#fetch(segment);
         await this.#update(() => this.#buffer.appendBuffer(bytes));
         this.#held.add(segment);
+        if (segment === this.#segment) this.#onArrival();
       }
       this.#markEnd();
     } catch (error) {
@@ -76,13 +83,8 @@ export class PreviewFeed {
 
   /** Until it is told that no more will come, a browser holds back the last frames. */
   #markEnd() {
-    const atEnd = this.#segment >= this.#lastSegment - 1 && this.#held.has(this.#segment);
+    const atEnd = this.#segment >= this.#lastSegment - 1 && this.hasArrived;
     if (atEnd && this.#held.has(this.#lastSegment) && this.#source.readyState === "open") this.#source.endOfStream();
-  }
-
-  /** An ended source may refuse a seek to a part that it lacks. Setting this is the standard's way to reopen it. */
-  #reopen() {
-    if (this.#source.readyState === "ended") this.#buffer.timestampOffset = 0;
   }
 
   async #fetch(segment) {

@@ -77,24 +77,28 @@ export class Transport {
   }
 
   #usePreviews() {
-    const segmentUrl = (segment) => this.#fileUrl(this.#clip.media_id, `preview/${segment}`, {});
-    this.#feed = new PreviewFeed(this.#clip, this.#clock, segmentUrl, (error) => this.#fail(error));
+    this.#feed = new PreviewFeed(this.#clip, this.#clock, {
+      segmentUrl: (segment) => this.#fileUrl(this.#clip.media_id, `preview/${segment}`, {}),
+      onArrival: () => this.#landing && this.#moveToTarget(),
+      onError: (error) => this.#fail(error),
+    });
     this.#feed.follow(this.#target);
     this.#video.src = this.#feed.url;
   }
 
   #goTo(frame) {
-    const canMove = !this.#landing || this.#feed || !this.#video.seeking;
     this.#target = this.#within(frame);
     this.#landing ??= new Promise((resolve) => (this.#land = resolve));
     this.#feed?.follow(this.#target, Math.sign(this.speed) || 1);
-    // A seek that is cut short shows nothing, so a held key would freeze the picture.
-    if (canMove && this.#video.readyState >= HTMLMediaElement.HAVE_METADATA) this.#moveToTarget();
+    // A seek that is cut short shows nothing, so a held key would freeze a file with few keyframes.
+    if (this.#feed || !this.#video.seeking) this.#moveToTarget();
     this.#onChange();
     return this.#landing;
   }
 
+  /** Sent to a time just short of what it holds, a browser would show a later frame and not say so. */
   #moveToTarget() {
+    if (this.#video.readyState < HTMLMediaElement.HAVE_METADATA || this.#feed?.hasArrived === false) return;
     this.#video.currentTime = this.#clock.middleOf(this.#target);
   }
 
@@ -136,7 +140,7 @@ export class Transport {
     await this.#landing;
     if (this.speed <= 0) return;
     this.#video.playbackRate = this.speed;
-    this.#feed?.follow(this.frame);
+    this.#feed?.follow(this.position);
     this.#video.play().catch((error) => error.name === "AbortError" || this.#fail(error));
   }
 
