@@ -23,8 +23,8 @@ _ATTEMPTS = 3
 
 
 class Client:
-    def __init__(self, home: Home) -> None:
-        self.home = home
+    def __init__(self, home: Home, within: str | None = None) -> None:
+        self.home, self.within = home, within
 
     def is_running(self) -> bool:
         return find_daemon(self.home) is not None
@@ -74,6 +74,7 @@ class Client:
             arguments=to_plain(request),
             wait_s=wait_s,
             environment={name: os.environ[name] for name in OVERRIDING_VARIABLES if name in os.environ},
+            within=self.within,
         )
         check_request_size(len(message := to_json(envelope)))
         patience_s = _GRACE_S + (wait_s if operation_of(request).slow else getattr(request, "wait_s", 0))

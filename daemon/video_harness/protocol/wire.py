@@ -21,6 +21,8 @@ class Envelope(Struct, kw_only=True):
     """How long a slow operation may take before the reply is its job instead."""
     environment: dict[str, str] = {}
     """The caller's values of the variables that override settings."""
+    within: str | None = None
+    """A folder. The request can then reach, and learn of, only the footage in it."""
 
 
 class Reply(Struct, kw_only=True, omit_defaults=True):

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, get_type_hints
 from video_harness.index.catalog import Catalog
 from video_harness.index.locations import Locations
 from video_harness.passes.tasks import Task
+from video_harness.service.confinement import ConfinedLocations, Confinement
 from video_harness.service.errands import Errand
 from video_harness.service.recipes import limits_for
 from video_harness.service.resources import Resources
@@ -26,6 +27,7 @@ class Call:
     watcher: Watcher
     environment: dict[str, str]
     errand: Errand
+    confinement: Confinement | None = None
     warnings: list[str] = field(default_factory=list)
 
     @cached_property
@@ -38,7 +40,8 @@ class Call:
 
     @property
     def locations(self) -> Locations:
-        return self.resources.library.locations
+        everywhere = self.resources.library.locations
+        return ConfinedLocations(everywhere, self.confinement) if self.confinement else everywhere
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:

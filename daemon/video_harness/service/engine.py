@@ -8,6 +8,8 @@ from video_harness.home import Home
 from video_harness.protocol.jobs import Running
 from video_harness.protocol.table import Request, operation_of
 from video_harness.service.call import HANDLERS, Call
+from video_harness.service.confined_calls import ConfinedErrand, confined_handler
+from video_harness.service.confinement import Confinement
 from video_harness.service.errands import Errand
 from video_harness.service.resources import Resources
 from video_harness.service.scheduler import Scheduler
@@ -20,11 +22,14 @@ class Engine:
         self.scheduler = Scheduler(self.resources)
         self.watcher = Watcher(self.resources, self.scheduler)
 
-    def perform(self, request: Request[Any], wait_s: float, environment: dict[str, str] | None = None) -> object:
+    def perform(
+        self, request: Request[Any], wait_s: float, environment: dict[str, str] | None = None, within: str | None = None
+    ) -> object:
         """The request's result, or `Running` if it is a slow one that has not ended after `wait_s`."""
-        operation, handle = operation_of(request), HANDLERS[type(request)]
-        errand = Errand(operation.name)
-        call = Call(self.resources, self.scheduler, self.watcher, environment or {}, errand)
+        operation, confinement = operation_of(request), None if within is None else Confinement(within)
+        handle = confined_handler(request) if confinement else HANDLERS[type(request)]
+        errand = ConfinedErrand(operation.name, confinement) if confinement else Errand(operation.name)
+        call = Call(self.resources, self.scheduler, self.watcher, environment or {}, errand, confinement)
         if not operation.slow:
             return handle(call, request)
         errand.start(lambda: handle(call, request))

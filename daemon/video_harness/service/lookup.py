@@ -39,14 +39,21 @@ def as_path(name: str) -> Path | None:
     return Path(os.path.normpath(expanded)) if os.path.isabs(expanded) else None
 
 
+def _permitted_path(call: Call, name: str) -> Path | None:
+    if (path := as_path(name)) and call.confinement:
+        call.confinement.check(path, name)
+        call.confinement.check(original_of(path), name)
+    return path
+
+
 def media_id_named(call: Call, name: str) -> str:
-    if path := as_path(name):
+    if path := _permitted_path(call, name):
         if os.path.isdir(path):
             raise InvalidRequest(f"{path} is a folder. Name one file in it.")
         if not os.path.lexists(path) and (known := call.locations.at(path)):
             return known.media_id
         return call.locations.identify(original_of(path))
-    if call.locations.of(name.lower()) or call.catalog.summary(name.lower()):
+    if call.locations.of(name.lower()) or (call.catalog.summary(name.lower()) and not call.confinement):
         return name.lower()
     copies = {location.media_id: location.path for location in call.locations.named(name)}
     for media_id in call.resources.library.pools.media_named(name) - copies.keys():
@@ -78,13 +85,13 @@ def facts_of(call: Call, media: Media) -> MediaFacts:
 def scope_named(call: Call, names: tuple[str, ...]) -> Scope:
     """No names mean the whole library."""
     if not names or WHOLE_LIBRARY in names:
-        return Scope(call.locations.media_ids(), ())
+        return Scope(call.locations.media_ids(), call.confinement.spellings if call.confinement else ())
     media_ids, paths = set[str](), list[Path]()
     for name in names:
         if name.startswith(BIN_PREFIX):
             media_ids |= _media_in_bin(call, name.removeprefix(BIN_PREFIX))
             continue
-        path = as_path(name)
+        path = _permitted_path(call, name)
         known = call.locations.under(path) if path and not os.path.isfile(path) else []
         if known or (path and os.path.isdir(path)):
             media_ids.update(location.media_id for location in known)
@@ -95,6 +102,9 @@ def scope_named(call: Call, names: tuple[str, ...]) -> Scope:
 
 
 def _media_in_bin(call: Call, name: str) -> set[str]:
-    if media_ids := call.resources.library.pools.media_in_bin(name):
+    media_ids = call.resources.library.pools.media_in_bin(name)
+    if call.confinement:
+        media_ids &= call.locations.media_ids()
+    if media_ids:
         return media_ids
     raise UnknownMedia(f"No footage is known in a bin named {name!r}. Connect Resolve, and index the bin first.")

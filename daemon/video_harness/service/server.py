@@ -78,4 +78,5 @@ class ZmqServer:
         if envelope.protocol != PROTOCOL_VERSION:
             raise InvalidRequest(f"This daemon speaks protocol {PROTOCOL_VERSION}, not {envelope.protocol}. Upgrade.")
         request = operation_named(envelope.operation).parse(envelope.arguments)
-        return self._engine.perform(request, min(max(envelope.wait_s, 0), _MAX_WAIT_S), envelope.environment)
+        wait_s = min(max(envelope.wait_s, 0), _MAX_WAIT_S)
+        return self._engine.perform(request, wait_s, envelope.environment, envelope.within)

@@ -1,0 +1,48 @@
+"""Keeps a caller to the footage in one folder. To that caller, other footage does not exist."""
+
+import os
+from pathlib import Path
+
+from video_harness.errors import InvalidRequest, UnknownMedia
+from video_harness.index.locations import Location, Locations
+
+
+class Confinement:
+    def __init__(self, folder: str) -> None:
+        if not os.path.isabs(folder) or "\0" in folder:
+            raise InvalidRequest(f"within is {folder!r}. Give the whole path of a folder.")
+        self.folder = Path(os.path.normpath(folder))
+        self.real_folder = Path(os.path.realpath(self.folder))
+        self.spellings = tuple(dict.fromkeys((self.folder, self.real_folder)))
+
+    def holds(self, path: Path) -> bool:
+        """Inside both as written and once its links are followed. No path that is written outside is looked at."""
+        is_written_inside = any(map(path.is_relative_to, self.spellings))
+        return is_written_inside and Path(os.path.realpath(path)).is_relative_to(self.real_folder)
+
+    def check(self, path: Path, name: str) -> None:
+        if not self.holds(path):
+            raise UnknownMedia(f"{name} leads outside {self.folder}. Only the footage in that folder may be used.")
+
+
+class ConfinedLocations(Locations):
+    """Never volunteers a path outside the folder, so a media with no copy inside cannot be found."""
+
+    def __init__(self, locations: Locations, confinement: Confinement) -> None:
+        super().__init__(locations._database)
+        self._confinement = confinement
+
+    def of(self, media_id: str) -> list[Location]:
+        return self._held(super().of(media_id))
+
+    def named(self, name: str) -> list[Location]:
+        return self._held(super().named(name))
+
+    def under(self, path: Path) -> list[Location]:
+        return self._held(super().under(path))
+
+    def media_ids(self) -> set[str]:
+        return {location.media_id for folder in self._confinement.spellings for location in self.under(folder)}
+
+    def _held(self, locations: list[Location]) -> list[Location]:
+        return [location for location in locations if self._confinement.holds(location.path)]
