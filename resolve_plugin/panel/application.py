@@ -1,5 +1,6 @@
 """Joins the panel's parts, and drives them from one timer."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any, List
 
@@ -33,6 +34,7 @@ class Panel:
         actions = ResultActions(window, operations, results)
         Searching(window, operations, results, actions, skipped, footage)
         Asking(window, operations)
+        window.on("OpenPage", "Clicked", partial(_open_page, operations))
         window.every(_TICK_MS, [self._client.poll, self._host.tick, progress.tick, operations.show_connection])
         window.open()
 
@@ -41,3 +43,10 @@ class Panel:
         self._host.close()
         self._client.close()
         self._thumbnails.close()
+
+
+def _open_page(operations: Operations) -> None:
+    def opened(_link: object) -> None:
+        operations.show_done("The page is opening in your browser.", [])
+
+    operations.start("Opening the page", "open_page", {"scope": "bin:"}, opened)

@@ -51,6 +51,7 @@ def build(ui: Any) -> Any:
                 ui,
                 ui.Label({"ID": "Status", "WordWrap": True, "MinimumSize": [0, 34], "Alignment": {"AlignTop": True}}),
                 ui.Label({"ID": "Connection", "Weight": 0, "Alignment": {"AlignTop": True}}),
+                _button(ui, "OpenPage", "Open page", "Search, play and gather this project's shots in your browser"),
             ),
         ],
     )

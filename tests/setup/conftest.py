@@ -20,5 +20,6 @@ def user(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HF_HOME", HF_HOME)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    monkeypatch.delenv("XDG_DATA_HOME", raising=False)
     monkeypatch.setenv("PATH", f"{tools}{os.pathsep}{os.environ['PATH']}")
     return SimpleNamespace(folder=folder, asked=lambda: log.read_text().splitlines())

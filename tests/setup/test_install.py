@@ -25,6 +25,7 @@ from video_harness.shipped_files import shipped
 PANEL, BRIDGE = "Video Harness.py", "Video Harness Bridge.lua"
 LINUX_FUSION = ".local/share/DaVinciResolve/Fusion"
 LINUX_MENU = f"{LINUX_FUSION}/Scripts/Utility"
+LINUX_FILES = {f"{LINUX_MENU}/{PANEL}", f"{LINUX_MENU}/{BRIDGE}", ".local/share/applications/video-harness.desktop"}
 MAC_SUPPORT = "Library/Application Support/Blackmagic Design/DaVinci Resolve"
 CONTAINER = "Library/Containers/com.blackmagic-design.DaVinciResolveLite/Data"
 # On a Mac the command line would reach the real /Library.
@@ -63,7 +64,7 @@ def checked(home, machine, check):
 def test_linux_gets_two_menu_items_and_a_service_that_restarts_only_after_a_crash(home, user, linux):
     assert problems(install(Home(home), linux)) == []
     unit = f"{Home(home).label}.service"
-    assert files_in(user.folder) == {f"{LINUX_MENU}/{PANEL}", f"{LINUX_MENU}/{BRIDGE}", f".config/systemd/user/{unit}"}
+    assert files_in(user.folder) == {*LINUX_FILES, f".config/systemd/user/{unit}"}
     lines = (user.folder / ".config/systemd/user" / unit).read_text().splitlines()
     assert {"Restart=on-failure", f'Environment="VIDEO_HARNESS_HOME={home}"'} <= set(lines)
     assert user.asked()[-2:] == [f"systemctl --user enable {unit}", f"systemctl --user start {unit}"]
@@ -72,7 +73,7 @@ def test_linux_gets_two_menu_items_and_a_service_that_restarts_only_after_a_cras
 def test_a_mac_also_gets_a_workflow_integration_and_its_launch_agent_runs_a_daemon_that_stop_ends(harness, user, mac):
     assert problems(install(Home(harness.home), mac)) == []
     agent, menu = f"Library/LaunchAgents/{Home(harness.home).label}.plist", f"{MAC_SUPPORT}/Fusion/Scripts/Utility"
-    assert files_in(user.folder) == {f"{menu}/{PANEL}", f"{menu}/{BRIDGE}", agent}
+    assert files_in(user.folder) == {f"{menu}/{PANEL}", f"{menu}/{BRIDGE}", agent, "Applications/Video Harness.command"}
     assert files_in(mac.root) == {f"{MAC_SUPPORT}/Workflow Integration Plugins/{PANEL}"}
     assert user.asked()[-1] == f"launchctl bootstrap gui/{os.getuid()} {user.folder / agent}"
 
@@ -136,7 +137,7 @@ def test_the_panel_entry_needs_no_file_name_and_passes_a_command_line_that_works
 def test_a_second_home_takes_the_menu_items_only_when_told_to(home, tmp_path, user, linux):
     first, second, bridge = Home(home), Home(tmp_path / "second"), user.folder / LINUX_MENU / BRIDGE
     list(install(first, linux))
-    assert ["--replace" in found.message for found in problems(install(second, linux))] == [True, True]
+    assert ["--replace" in found.message for found in problems(install(second, linux))] == [True] * 3
     assert len(list(user.folder.rglob("*.service"))) == 2
     list(uninstall(second, linux))
     assert str(home) in bridge.read_text()
@@ -151,7 +152,7 @@ def test_without_a_willing_service_manager_the_scripts_are_still_installed(
 ):
     monkeypatch.setenv("REFUSED", refused)
     assert list(install(Home(home), linux))[-1].status == status
-    assert files_in(user.folder) == {f"{LINUX_MENU}/{PANEL}", f"{LINUX_MENU}/{BRIDGE}"}
+    assert files_in(user.folder) == LINUX_FILES
 
 
 @linux_only

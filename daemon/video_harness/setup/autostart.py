@@ -28,10 +28,13 @@ class Service(NamedTuple):
     disable: list[str]
 
 
-def service_for(home: Home, platform: str) -> Service:
+def daemon_environment(home: Home) -> dict[str, str]:
     environment = {name: os.environ[name] for name in _MODEL_CACHE_VARIABLES if name in os.environ}
-    environment["VIDEO_HARNESS_HOME"] = str(home.folder)
-    return (_launchd if platform == "darwin" else _systemd)(home.label, environment)
+    return environment | {"VIDEO_HARNESS_HOME": str(home.folder)}
+
+
+def service_for(home: Home, platform: str) -> Service:
+    return (_launchd if platform == "darwin" else _systemd)(home.label, daemon_environment(home))
 
 
 def _launchd(label: str, environment: dict[str, str]) -> Service:

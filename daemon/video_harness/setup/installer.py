@@ -13,6 +13,7 @@ from video_harness.service.links.mailbox_folder import create_mailbox, mailbox_f
 from video_harness.settings import Settings, load_settings
 from video_harness.setup.autostart import register, service_for, unregister
 from video_harness.setup.finding import Finding
+from video_harness.setup.launcher import Launcher, launcher_for
 from video_harness.setup.menu_scripts import (
     PLUGIN_PACKAGE,
     menu_scripts,
@@ -33,11 +34,10 @@ def install(home: Home, machine: Machine, *, replace: bool = False, start: bool 
     scripts = menu_scripts(home, mailbox)
     _stage(home, scripts)
     for place in machine.wanted_scripts():
-        if os.path.lexists(place) and not is_ours(place, home) and not replace:
-            advice = "To use this home from Resolve, run `video-harness install --replace`."
-            yield Finding("scripts", "note", f"Left {place} alone: it is not from {home.folder}. {advice}")
-        else:
-            yield _put(scripts[place.name], place, staging_folder(home) / place.name, machine)
+        staged = staging_folder(home) / place.name
+        yield _taken("scripts", place, home, replace) or _put(scripts[place.name], place, staged, machine)
+    launcher = launcher_for(home, machine.platform)
+    yield _taken("launcher", launcher.file, home, replace) or _put_launcher(launcher)
     yield register(service_for(home, machine.platform), start=start)
 
 
@@ -47,7 +47,9 @@ def uninstall(home: Home, machine: Machine) -> Iterator[Finding]:
     _stop_daemon(home)
     for place in machine.possible_scripts():
         if is_ours(place, home):
-            yield _remove(place)
+            yield _remove("scripts", place)
+    if is_ours(launcher := launcher_for(home, machine.platform).file, home):
+        yield _remove("launcher", launcher)
     try:
         settings = load_settings(home)
     except SettingsError:
@@ -60,6 +62,13 @@ def uninstall(home: Home, machine: Machine) -> Iterator[Finding]:
 
 def is_ours(script: Path, home: Home) -> bool:
     return signature(home).encode() in read_if_there(script)
+
+
+def _taken(check: str, place: Path, home: Home, replace: bool) -> Finding | None:
+    if replace or is_ours(place, home) or not os.path.lexists(place):
+        return None
+    advice = "To give it to this home, run `video-harness install --replace`."
+    return Finding(check, "note", f"Left {place} alone: it is not from {home.folder}. {advice}")
 
 
 def _stop_daemon(home: Home) -> None:
@@ -105,12 +114,22 @@ def _put(script: bytes, place: Path, staged: Path, machine: Machine) -> Finding:
     return Finding("scripts", "ok", str(place))
 
 
-def _remove(place: Path) -> Finding:
+def _put_launcher(launcher: Launcher) -> Finding:
+    try:
+        _write(launcher.file, launcher.content)
+        launcher.file.chmod(0o755)
+    except OSError as error:
+        problem = f"{launcher.file} cannot be written: {error.strerror}."
+        return Finding("launcher", "note", f"{problem} `video-harness open` does the same.")
+    return Finding("launcher", "ok", str(launcher.file))
+
+
+def _remove(check: str, place: Path) -> Finding:
     try:
         place.unlink()
     except OSError:
-        return Finding("scripts", "note", f"Removing this needs administrator rights: {_as_administrator('rm', place)}")
-    return Finding("scripts", "ok", f"Removed {place}")
+        return Finding(check, "note", f"Removing this needs administrator rights: {_as_administrator('rm', place)}")
+    return Finding(check, "ok", f"Removed {place}")
 
 
 def _as_administrator(*command: str | Path) -> str:

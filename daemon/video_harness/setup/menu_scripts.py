@@ -10,7 +10,7 @@ from video_harness.shipped_files import shipped
 PANEL_NAME, BRIDGE_NAME = "Video Harness.py", "Video Harness Bridge.lua"
 PLUGIN_PACKAGE = "video_harness_plugin"
 # -P keeps a module in the working folder from standing in for one of ours.
-_CLI_COMMAND = [sys.executable, "-P", "-m", "video_harness.cli"]
+CLI_COMMAND = [sys.executable, "-P", "-m", "video_harness.cli"]
 
 
 def staging_folder(home: Home) -> Path:
@@ -41,7 +41,7 @@ def panel_script(home: Home) -> bytes:
         f"sys.path.insert(0, {str(staging_folder(home))!a})",
         f"from {PLUGIN_PACKAGE}.panel import main",
         "",
-        f"main(namespace=globals(), home={str(home.folder)!a}, cli_command={_CLI_COMMAND!a})",
+        f"main(namespace=globals(), home={str(home.folder)!a}, cli_command={CLI_COMMAND!a})",
         "",
     ]
     return "\n".join(lines).encode("ascii")
