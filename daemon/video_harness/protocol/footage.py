@@ -48,7 +48,7 @@ class Image(Struct):
 
 @operation("frame", slow=True, read_only=True)
 class GetFrame(Request[Image], frozen=True):
-    """Show one exact frame as a player would."""
+    """Show one exact frame as an image, as a player would. To see a search hit, pass its `media_id` and `frame`."""
 
     media_id: MediaName
     frame: FrameNumber

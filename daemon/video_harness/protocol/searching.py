@@ -71,7 +71,7 @@ class Found(Struct, kw_only=True):
 class Search(Request[Found], frozen=True):
     """Search all indexed footage, best hit first. A hit is a range of source frames at the clip's own rate, with
     `source_out` exclusive. No hits means no confident match. `not_indexed` counts clips that could not be searched
-    yet."""
+    yet. Pass hits on to selects_add, timeline_place or marker_upsert."""
 
     query: QueryText
     scope: Scope = ()

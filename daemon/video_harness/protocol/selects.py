@@ -32,7 +32,7 @@ class ListSummary(Struct):
 
 @operation("selects_lists", read_only=True)
 class ListSelects(Request[list[ListSummary]], frozen=True):
-    """Name the selects lists."""
+    """Name the selects lists, in which ranges of footage are gathered for review. Read one with selects_get."""
 
 
 @operation("selects_get", slow=True, read_only=True)
