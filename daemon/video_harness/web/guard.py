@@ -35,10 +35,8 @@ class Guard:
 def _refusal(connection: HTTPConnection) -> Response | None:
     backend, headers = backend_of(connection), connection.headers
     hosts = {f"127.0.0.1:{backend.port}", f"localhost:{backend.port}"}
-    if headers.get("host", "").lower() not in hosts or headers.get("origin") not in {
-        None,
-        *map("http://".__add__, hosts),
-    }:
+    origins = {None, *(f"http://{host}" for host in hosts)}
+    if headers.get("host", "").lower() not in hosts or headers.get("origin") not in origins:
         return error_response("forbidden", "The Host or Origin is not this daemon's. Use the http_url from `status`.")
     if not connection.scope["path"].startswith("/api/"):
         return None
@@ -46,4 +44,6 @@ def _refusal(connection: HTTPConnection) -> Response | None:
     given = token.strip() if scheme.lower() == "bearer" else connection.query_params.get("api_key", "")
     if hmac.compare_digest(given.encode(), backend.key.encode()):
         return None
-    return error_response("unauthorized", "The key is missing or wrong. `video-harness status --json` gives api_key.")
+    refusal = error_response("unauthorized", "The key is missing or wrong. `video-harness status --json` gives it.")
+    refusal.headers["WWW-Authenticate"] = "Bearer"
+    return refusal
