@@ -21,6 +21,8 @@ class Host:
         self._awaiting_daemon = False
         self._offered: Optional[Json] = None
         self._granted: Optional[Json] = None
+        # At once, so that an operation started before the first tick already finds a host.
+        self._take_post()
 
     @property
     def has_work(self) -> bool:
