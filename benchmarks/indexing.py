@@ -11,10 +11,8 @@ from benchmarks import report
 from benchmarks.workloads import STEADY, take
 from video_harness.index.identity import media_id_of, stamp_of
 from video_harness.passes.analysis import analyse
-from video_harness.passes.tasks import Analyse
+from video_harness.passes.tasks import Analyse, Source, picture_recipe
 from video_harness.passes.toolkit import Toolkit
-from video_harness.service.recipes import recipe_for
-from video_harness.settings import Settings
 from video_harness.vision.decoder import Decoder
 
 SECONDS = 60
@@ -28,9 +26,14 @@ def timed_s(action: Callable[..., object], *arguments: object) -> float:
 
 def our_pass(path: Path, pass_name: str, toolkit: Toolkit) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        recipe = recipe_for(pass_name, "scene", Settings())
+        recipe = picture_recipe(pass_name, "scene")
         task = Analyse(
-            path=path, media_id=media_id_of(path), stamp=stamp_of(path), sidecar_folder=Path(folder), recipe=recipe
+            path=path,
+            source=Source(path),
+            media_id=media_id_of(path),
+            stamp=stamp_of(path),
+            sidecar_folder=Path(folder),
+            recipe=recipe,
         )
         analyse(task, toolkit)
 

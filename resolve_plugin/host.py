@@ -50,7 +50,7 @@ class Host:
 
     def _take_post(self) -> bool:
         """A second panel stands by until the first has gone."""
-        if not self._presence and not self._closed:
+        if not self._presence and not self._closed and self._client.home.is_dir():
             self._presence = take_lock(self._client.home / f"{self._link}.lock", fcntl.LOCK_EX)
         return bool(self._presence) and not self._closed
 

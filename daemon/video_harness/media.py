@@ -14,7 +14,7 @@ MAX_SIDE_PX = 16_384
 THUMBNAIL_PX = 256
 
 SampleMode = Literal["scene", "dense"]
-PassName = Literal["picture", "captions"]
+PassName = Literal["picture", "text", "speech", "captions"]
 PASS_ORDER: tuple[PassName, ...] = get_args(PassName)
 Transition = Literal["start", "cut", "gradual"]
 
@@ -50,6 +50,12 @@ class MediaFacts(Struct, frozen=True, kw_only=True):
     pts_runs: tuple[tuple[int, int], ...] = ()
     """(ticks, count): the steps from each picture's timestamp to the next, run-length coded."""
     audio: tuple[AudioTrack, ...] = ()
+    time_of_day_s: Fraction | None = None
+    """A sound file's start since midnight, to the sample, from its BWF time reference."""
+    shoot_date: str | None = None
+    """YYYY-MM-DD."""
+    camera: str | None = None
+    log_curve: str | None = None
 
     @property
     def whole(self) -> FrameRange:
@@ -77,6 +83,12 @@ class Boundary(Struct, frozen=True, kw_only=True):
     """0 to 1: how clear the change is."""
     blend: FrameRange | None = None
     """The frames of a gradual transition, which show both shots or neither."""
+
+
+class Word(Struct, frozen=True, array_like=True):
+    text: str
+    source_in: int
+    source_out: int
 
 
 class Shot(Struct, frozen=True, kw_only=True):

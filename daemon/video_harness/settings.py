@@ -16,8 +16,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     passes: Annotated[
         tuple[PassName, ...] | None,
         Meta(
-            description="The passes to run when none are given. By default `picture`, and `captions` too on Apple "
-            "Silicon or when a captioner is named."
+            description="The passes to run when none are given. By default `picture`; on Apple Silicon `speech` and "
+            "`captions` too; and `captions` wherever a captioner is named."
         ),
     ] = None
     captioner: Annotated[

@@ -1,10 +1,8 @@
 import pytest
 
 from video_harness.index.identity import media_id_of, stamp_of
-from video_harness.passes.tasks import Analyse
+from video_harness.passes.tasks import Analyse, Source, picture_recipe
 from video_harness.passes.toolkit import Toolkit
-from video_harness.service.recipes import recipe_for
-from video_harness.settings import Settings
 
 
 @pytest.fixture(scope="session")
@@ -17,10 +15,11 @@ def task_for(tmp_path):
     def task(path, pass_name="picture", mode="scene", **options):
         return Analyse(
             path=path,
+            source=Source(path),
             media_id=media_id_of(path),
             stamp=stamp_of(path),
             sidecar_folder=tmp_path,
-            recipe=recipe_for(pass_name, mode, Settings()),
+            recipe=picture_recipe(pass_name, mode),
             **options,
         )
 

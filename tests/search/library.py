@@ -12,9 +12,8 @@ from video_harness.index.records import CaptionRecord, Header, Sample, ShotStart
 from video_harness.index.sidecar import appending_to
 from video_harness.media import Boundary, MediaFacts
 from video_harness.models.identity import DIMENSIONS
+from video_harness.passes.tasks import picture_recipe
 from video_harness.search.ranking import rank
-from video_harness.service.recipes import recipe_for
-from video_harness.settings import Settings
 
 QUERY = np.eye(DIMENSIONS, dtype=np.float32)[0]
 MOMENT_FRAMES = 10
@@ -47,7 +46,7 @@ class ScoredLibrary:
         ]
         for pass_name, findings in (("picture", picture), ("captions", words)):
             with appending_to(self.folder, Header(media_id=media_id, facts=facts)) as writer:
-                run = writer.start(recipe_for(pass_name, "scene", Settings()), afresh=True)
+                run = writer.start(picture_recipe(pass_name, "scene"), afresh=True)
                 writer.checkpoint(run, findings, "")
                 writer.end(run)
         self.catalog.refresh(media_id)

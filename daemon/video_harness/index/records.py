@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from video_harness.media import Boundary, MediaFacts, SampleMode
+from video_harness.media import Boundary, MediaFacts, SampleMode, Word
 from video_harness.timebase import FrameRange
 
 FORMAT = "video-harness"
@@ -25,6 +25,8 @@ class Recipe(Struct, frozen=True, kw_only=True):
     model: str
     mode: SampleMode
     algorithm: int
+    lut: str = ""
+    """A digest of the LUT through which the pictures were seen."""
 
 
 class Record(Struct, frozen=True, kw_only=True):
@@ -82,5 +84,16 @@ class CaptionRecord(Ranged, frozen=True, kw_only=True, tag="caption"):
     tags: dict[str, list[str]]
 
 
-Finding = ShotStart | Sample | Thumbnail | Damage | CaptionRecord
+class Sentence(Ranged, frozen=True, kw_only=True, tag="sentence"):
+    text: str
+    words: list[Word]
+    language: str | None = None
+
+
+class ScreenText(Ranged, frozen=True, kw_only=True, tag="text"):
+    source_frame: int
+    text: str
+
+
+Finding = ShotStart | Sample | Thumbnail | Damage | CaptionRecord | Sentence | ScreenText
 Line = RunStart | Checkpoint | RunEnd | Finding

@@ -12,6 +12,8 @@ EMBEDDER_REPO = "google/siglip2-base-patch16-224"
 EMBEDDER_REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 EMBEDDER = f"{EMBEDDER_REPO}@{EMBEDDER_REVISION}"
 DIMENSIONS = 768
+# Twice the embedder's 224 px, so that the short side of a wide picture is not enlarged again.
+EMBEDDED_PX = 448
 
 LARGE_CAPTION_MODEL = "mlx-community/Qwen2-VL-7B-Instruct-4bit"
 MEDIUM_CAPTION_MODEL = "mlx-community/Qwen2-VL-2B-Instruct-4bit"

@@ -16,7 +16,7 @@ _PASSES: dict[str, Pass] = {"shots": shots_pass, "picture": picture_pass, "capti
 def analyse(task: Analyse, toolkit: Toolkit) -> bool:
     """Go on from wherever the pass last stopped. False if it was asked to stop again before the end."""
     try:
-        decoder = toolkit.decoder(task.proxy or task.path)
+        decoder = toolkit.decoder(task.source)
         with appending_to(task.sidecar_folder, Header(media_id=task.media_id, facts=decoder.facts)) as writer:
             run = writer.start(task.recipe, task.afresh)
             return _run(Work(task, toolkit, decoder, writer.sidecar, run), writer)

@@ -9,13 +9,12 @@ from video_harness.errors import BadMedia
 from video_harness.index.clip import pack_vectors
 from video_harness.index.records import Damage, Finding, Sample, ShotStart, Thumbnail
 from video_harness.media import THUMBNAIL_PX, Moment
+from video_harness.models.identity import EMBEDDED_PX
 from video_harness.passes.steps import Step, Work
 from video_harness.passes.tasks import Progress
 from video_harness.vision.picture import Picture
 from video_harness.vision.scan import scan
 
-# Twice the embedder's 224 px, so that the short side of a wide picture is not enlarged again.
-EMBEDDED_PX = 448
 _BATCH = 8
 
 

@@ -9,7 +9,7 @@ _OLLAMA_BOX_PX = (480, 270)
 
 
 def answer_question(task: AnswerQuestion, toolkit: Toolkit) -> str:
-    image = toolkit.decoder(task.path).picture_at(task.frame).displayed(task.size_px)
+    image = toolkit.decoder(task.source).picture_at(task.frame).displayed(task.size_px)
     if isinstance(task.captioner, OllamaSpec):
         image.thumbnail(_OLLAMA_BOX_PX if image.width >= image.height else _OLLAMA_BOX_PX[::-1])
     if answer := toolkit.captioner(task.captioner).answer(image, task.prompt, _ANSWER_TOKENS):

@@ -7,13 +7,20 @@ from msgspec import Struct
 
 from video_harness.index.clip import Vectors
 from video_harness.index.records import Recipe
-from video_harness.media import MediaFacts
+from video_harness.media import MediaFacts, SampleMode
+from video_harness.models.identity import EMBEDDER
 from video_harness.timebase import FrameRange
 
 Outcome = TypeVar("Outcome")
 
 # Raising a pass's number makes earlier runs of it count as not done.
-ALGORITHMS = {"shots": 1, "picture": 1, "captions": 1}
+ALGORITHMS = {"shots": 1, "picture": 1, "text": 1, "speech": 1, "captions": 1}
+
+
+def picture_recipe(pass_name: str = "picture", mode: SampleMode = "scene") -> Recipe:
+    """For running the `picture` or `shots` pass with no daemon and no LUT."""
+    model = EMBEDDER if pass_name == "picture" else ""
+    return Recipe(pass_name=pass_name, model=model, mode=mode, algorithm=ALGORITHMS[pass_name])
 
 
 class MlxSpec(Struct, frozen=True):
@@ -34,6 +41,13 @@ class OllamaSpec(Struct, frozen=True):
 CaptionerSpec = MlxSpec | OllamaSpec
 
 
+class Source(Struct, frozen=True):
+    """What to decode for a media, which may be its proxy, and how to show it."""
+
+    path: Path
+    lut: Path | None = None
+
+
 class Task(Struct, Generic[Outcome], frozen=True):
     pass
 
@@ -42,8 +56,7 @@ class Analyse(Task[bool], frozen=True, kw_only=True):
     """Run one pass over one file. The outcome is False if it was asked to stop before the end."""
 
     path: Path
-    proxy: Path | None = None
-    """Decoded in place of `path`."""
+    source: Source
     media_id: str
     stamp: str
     sidecar_folder: Path
@@ -51,10 +64,12 @@ class Analyse(Task[bool], frozen=True, kw_only=True):
     afresh: bool = False
     captioner: CaptionerSpec | None = None
     caption_size_px: int = 512
+    subtitles: Path | None = None
+    memory_limit_bytes: int | None = None
 
 
 class AnswerQuestion(Task[str], frozen=True):
-    path: Path
+    source: Source
     frame: int
     prompt: str
     captioner: CaptionerSpec
@@ -62,7 +77,7 @@ class AnswerQuestion(Task[str], frozen=True):
 
 
 class ReadFacts(Task[MediaFacts], frozen=True):
-    path: Path
+    source: Source
 
 
 class WriteCountingClip(Task[MediaFacts], frozen=True):
@@ -70,25 +85,34 @@ class WriteCountingClip(Task[MediaFacts], frozen=True):
 
 
 class RenderFrame(Task[bytes], frozen=True):
-    path: Path
+    source: Source
     frame: int
     long_side_px: int | None
     image_format: str
 
 
 class CheckDirectPlay(Task[bool], frozen=True):
-    path: Path
+    source: Source
     facts: MediaFacts
 
 
 class RenderPreview(Task[bytes], frozen=True):
-    path: Path
+    source: Source
     facts: MediaFacts
     span: FrameRange
 
 
 class EmbedText(Task[Vectors], frozen=True):
     texts: tuple[str, ...]
+
+
+class EmbedFrames(Task[Vectors], frozen=True):
+    source: Source
+    frames: tuple[int, ...]
+
+
+class EmbedImage(Task[Vectors], frozen=True):
+    data: bytes
 
 
 class Progress(Struct, frozen=True):

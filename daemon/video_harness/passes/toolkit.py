@@ -3,13 +3,12 @@
 import sys
 from collections.abc import Callable
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from video_harness.index.footage import decodable_path
 from video_harness.index.identity import stamp_of, unreadable
 from video_harness.models.identity import EMBEDDER_REPO
-from video_harness.passes.tasks import CaptionerSpec, Footprint, OllamaSpec, Progress
+from video_harness.passes.tasks import CaptionerSpec, Footprint, OllamaSpec, Progress, Source
 
 if TYPE_CHECKING:
     from video_harness.models.captioner import Captioner
@@ -26,7 +25,7 @@ class Toolkit:
         self.report = report
         self.should_stop = should_stop
         self._captioner: tuple[CaptionerSpec, Captioner] | None = None
-        self._decoder: tuple[tuple[Path, str], Decoder] | None = None
+        self._decoder: tuple[tuple[Source, str], Decoder] | None = None
 
     @cached_property
     def image_encoder(self) -> "ImageEncoder":
@@ -53,18 +52,18 @@ class Toolkit:
         active_memory = getattr(sys.modules.get("mlx.core"), "get_active_memory", int)
         return Footprint(tuple(models), active_memory())
 
-    def decoder(self, path: Path) -> "Decoder":
+    def decoder(self, source: Source) -> "Decoder":
         """The last one stays open, since frames are usually asked for one after another."""
         from video_harness.vision.decoder import Decoder
 
-        source = decodable_path(path)
+        path = decodable_path(source.path)
         try:
-            key = source, stamp_of(source)
+            key = source, stamp_of(path)
         except OSError as error:
-            raise unreadable(source, error) from error
+            raise unreadable(path, error) from error
         if self._decoder is None or self._decoder[0] != key:
             self.close_decoder()
-            self._decoder = key, Decoder(source)
+            self._decoder = key, Decoder(path)
         return self._decoder[1]
 
     def close_decoder(self) -> None:

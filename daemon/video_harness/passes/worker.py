@@ -9,7 +9,10 @@ import threading
 from multiprocessing.connection import Connection
 from typing import Any
 
-from video_harness.errors import HarnessError
+from PIL import Image, ImageOps
+
+from video_harness.errors import HarnessError, InvalidRequest
+from video_harness.models.identity import EMBEDDED_PX
 from video_harness.passes import tasks
 from video_harness.passes.questions import answer_question
 from video_harness.passes.toolkit import Toolkit
@@ -29,29 +32,43 @@ def perform(task: tasks.Task[Any], toolkit: Toolkit) -> object:
         case tasks.AnswerQuestion():
             return answer_question(task, toolkit)
         case tasks.ReadFacts():
-            return toolkit.decoder(task.path).facts
+            return toolkit.decoder(task.source).facts
         case tasks.WriteCountingClip():
             from video_harness.vision.counting_clip import write_counting_clip
 
             write_counting_clip(task.path)
-            return toolkit.decoder(task.path).facts
+            return toolkit.decoder(tasks.Source(task.path)).facts
         case tasks.RenderFrame():
             encoded = io.BytesIO()
-            image = toolkit.decoder(task.path).picture_at(task.frame).displayed(task.long_side_px)
+            image = toolkit.decoder(task.source).picture_at(task.frame).displayed(task.long_side_px)
             image.save(encoded, task.image_format, **({"quality": 90} if task.image_format == "jpeg" else {}))
             return encoded.getvalue()
         case tasks.CheckDirectPlay():
             from video_harness.vision.direct_play import plays_directly
 
-            return plays_directly(task.path, task.facts)
+            return plays_directly(task.source.path, task.facts)
         case tasks.RenderPreview():
             from video_harness.vision.preview import preview_segment
 
-            decoder = None if task.facts.kind == "sound" else toolkit.decoder(task.path)
-            return preview_segment(task.path, task.facts, task.span, decoder)
+            decoder = None if task.facts.kind == "sound" else toolkit.decoder(task.source)
+            return preview_segment(task.source.path, task.facts, task.span, decoder)
         case tasks.EmbedText():
             return toolkit.text_encoder.embed(task.texts)
+        case tasks.EmbedFrames():
+            decoder = toolkit.decoder(task.source)
+            return toolkit.image_encoder.embed(
+                [decoder.picture_at(frame).displayed(EMBEDDED_PX) for frame in task.frames]
+            )
+        case tasks.EmbedImage():
+            return toolkit.image_encoder.embed([_read_example(task.data)])
     raise TypeError(task)
+
+
+def _read_example(data: bytes) -> Image.Image:
+    try:
+        return ImageOps.exif_transpose(Image.open(io.BytesIO(data))).convert("RGB")
+    except (OSError, Image.DecompressionBombError) as error:
+        raise InvalidRequest("The example is not an image that can be read. Give a JPEG or a PNG.") from error
 
 
 class _Worker:

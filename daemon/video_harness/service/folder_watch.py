@@ -14,7 +14,7 @@ from video_harness.service.arrivals import Arrivals
 from video_harness.service.errands import failure_of
 from video_harness.service.folder_events import FolderEvents, NoEvents
 from video_harness.service.index_job import IndexJob, Order
-from video_harness.service.recipes import is_done, passes_for
+from video_harness.service.recipes import Recipes, passes_for
 from video_harness.service.resources import Resources
 from video_harness.service.scheduler import Scheduler
 from video_harness.settings import load_settings
@@ -133,7 +133,8 @@ class FolderWatch:
 
     def _is_indexed(self, media_id: str) -> bool:
         summary, folder, settings = self._resources.catalog.summary(media_id), self._folder, self._settings
-        return all(is_done(summary, name, folder.mode, settings) for name in passes_for(folder.passes, settings))
+        recipes = Recipes(settings, folder.mode, self._resources.library)
+        return all(recipes.is_done(summary, name, path) for name in passes_for(folder.passes, settings))
 
     def _submit(self, files: list[Path]) -> None:
         self._settings = load_settings(self._resources.home, self._folder.environment)

@@ -8,8 +8,9 @@ from video_harness.errors import InvalidRequest, MediaOffline, UnknownMedia
 from video_harness.index.footage import original_of
 from video_harness.index.locations import Whereabouts
 from video_harness.media import MediaFacts
-from video_harness.passes.tasks import ReadFacts
+from video_harness.passes.tasks import ReadFacts, Source
 from video_harness.service.call import Call
+from video_harness.service.companions import source_for
 
 BIN_PREFIX = "bin:"
 WHOLE_LIBRARY = "*"
@@ -72,14 +73,13 @@ def media_named(call: Call, name: str) -> Media:
     raise UnknownMedia(f"{name} has been moved, changed or deleted. Index the folder that holds it now.")
 
 
-def decodable(call: Call, media: Media) -> Path:
-    """The file to take its pictures from."""
-    return call.resources.library.pools.proxy_of(media.online_path) or media.online_path
+def source_of(call: Call, media: Media) -> Source:
+    return source_for(call.resources.library, media.online_path)
 
 
 def facts_of(call: Call, media: Media) -> MediaFacts:
     clip = call.catalog.clip(media.media_id)
-    return clip.facts if clip else call.run(ReadFacts(decodable(call, media)))
+    return clip.facts if clip else call.run(ReadFacts(source_of(call, media)))
 
 
 def scope_named(call: Call, names: tuple[str, ...]) -> Scope:

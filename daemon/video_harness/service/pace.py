@@ -3,7 +3,7 @@
 from video_harness.index.clip import Summary
 
 # Starting guesses, worth a few seconds of evidence each.
-_GUESSED_S_PER_FOOTAGE_S = {"picture": 0.15, "captions": 2.0}
+_GUESSED_S_PER_FOOTAGE_S = {"picture": 0.15, "text": 0.2, "speech": 0.3, "captions": 2.0}
 _GUESSED_BYTES_PER_FOOTAGE_S = 1_000_000
 _GUESS_WEIGHT_S = 10.0
 # Opening a file and embedding its first frame cost about as much as this much footage.

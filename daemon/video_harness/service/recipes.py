@@ -1,8 +1,11 @@
 """Decides from the settings how each pass is to be run, and whether an earlier run will do."""
 
+from pathlib import Path
+
 import psutil
 
 from video_harness.index.clip import Summary
+from video_harness.index.library import Library
 from video_harness.index.records import Recipe
 from video_harness.media import PASS_ORDER, PassName, SampleMode
 from video_harness.models.identity import EMBEDDER, default_caption_model, on_apple_silicon
@@ -19,8 +22,9 @@ def limits_for(settings: Settings) -> Limits:
 
 def passes_for(asked: tuple[PassName, ...] | None, settings: Settings) -> tuple[PassName, ...]:
     """In running order. Every other pass builds on `picture`."""
-    captions = on_apple_silicon() or settings.captioner or settings.caption_model
-    wanted = asked or settings.passes or (("captions",) if captions else ())
+    usual = ["speech", "captions"] if on_apple_silicon() else []
+    usual += ["captions"] if settings.captioner or settings.caption_model else []
+    wanted = asked or settings.passes or usual
     return tuple(name for name in PASS_ORDER if name == "picture" or name in wanted)
 
 
@@ -47,23 +51,35 @@ def captioner_for_question(settings: Settings, loaded_models: tuple[str, ...]) -
     return _choose(settings, prefer_mlx=_captioners(settings)[0].name in loaded_models)
 
 
-def _models_for(pass_name: str, settings: Settings) -> list[str]:
-    if pass_name == "captions":
-        return [spec.name for spec in _captioners(settings)]
-    return [EMBEDDER if pass_name == "picture" else ""]
+class Recipes:
+    def __init__(self, settings: Settings, mode: SampleMode, library: Library) -> None:
+        self._settings, self._mode, self._library = settings, mode, library
 
+    def wanted(self, pass_name: str, path: Path, model: str | None = None) -> Recipe:
+        return Recipe(
+            pass_name=pass_name,
+            model=model or self._models(pass_name, path)[0],
+            # What is said does not depend on how pictures are sampled.
+            mode="scene" if pass_name == "speech" else self._mode,
+            algorithm=ALGORITHMS[pass_name],
+        )
 
-def recipe_for(pass_name: str, mode: SampleMode, settings: Settings, model: str | None = None) -> Recipe:
-    model = model or _models_for(pass_name, settings)[0]
-    return Recipe(pass_name=pass_name, model=model, mode=mode, algorithm=ALGORITHMS[pass_name])
+    def is_done(self, summary: Summary | None, pass_name: str, path: Path) -> bool:
+        """A dense run serves for a scene one, and captions are not redone just because Ollama has come or gone."""
+        if summary is None or (done := summary.finished.get(pass_name)) is None:
+            return False
+        wanted = self.wanted(pass_name, path)
+        return (
+            (done.algorithm, done.lut) == (wanted.algorithm, wanted.lut)
+            and done.model in self._models(pass_name, path)
+            and done.mode in (wanted.mode, "dense")
+        )
 
-
-def is_done(summary: Summary | None, pass_name: str, mode: SampleMode, settings: Settings) -> bool:
-    """A dense run serves for a scene one, and captions are not redone just because Ollama has come or gone."""
-    done = summary.finished.get(pass_name) if summary else None
-    return (
-        done is not None
-        and done.algorithm == ALGORITHMS[pass_name]
-        and done.model in _models_for(pass_name, settings)
-        and done.mode in (mode, "dense")
-    )
+    def _models(self, pass_name: str, path: Path) -> list[str]:
+        """The first is the one to use, and a run by any of them will do."""
+        match pass_name:
+            case "picture":
+                return [EMBEDDER]
+            case "captions":
+                return [spec.name for spec in _captioners(self._settings)]
+        return [""]

@@ -104,7 +104,7 @@ class Scheduler:
         threading.Thread(target=self._survey, args=[job, restored], name="survey", daemon=True).start()
 
     def _survey(self, job: IndexJob, restored: bool) -> None:
-        survey = Survey(job, self._resources.library.locations, self._resources.catalog)
+        survey = Survey(job, self._resources.library, self._resources.catalog)
         try:
             while restored and (drive := survey.absent_drive()) and job.state == "running":
                 job.absent_drive = drive

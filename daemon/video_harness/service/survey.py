@@ -8,14 +8,15 @@ from video_harness.index.access import check_readable
 from video_harness.index.catalog import Catalog
 from video_harness.index.footage import original_of, walk_footage
 from video_harness.index.identity import unreadable
-from video_harness.index.locations import Locations
+from video_harness.index.library import Library
 from video_harness.service.index_job import FileWork, IndexJob
-from video_harness.service.recipes import is_done
+from video_harness.service.recipes import Recipes
 
 
 class Survey:
-    def __init__(self, job: IndexJob, locations: Locations, catalog: Catalog) -> None:
-        self._job, self._locations, self._catalog = job, locations, catalog
+    def __init__(self, job: IndexJob, library: Library, catalog: Catalog) -> None:
+        self._job, self._locations, self._catalog = job, library.locations, catalog
+        self._recipes = Recipes(job.settings, job.order.mode, library)
         self._paths = {file.path for file in job.files}
         self._first_copies = {file.media_id: file for file in job.files if not file.twin_of}
 
@@ -70,7 +71,7 @@ class Survey:
             file.twin_of = first
             return
         self._catalog.refresh(media_id)
-        order, settings = self._job.order, self._job.settings
+        order = self._job.order
         summary = None if order.force else self._catalog.summary(media_id)
-        file.needed = tuple(name for name in order.passes if not is_done(summary, name, order.mode, settings))
+        file.needed = tuple(name for name in order.passes if not self._recipes.is_done(summary, name, file.path))
         file.pending = list(file.needed)

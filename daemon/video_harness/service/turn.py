@@ -6,12 +6,14 @@ from collections.abc import Callable
 
 from video_harness.errors import ModelError
 from video_harness.index.identity import stamp_of, unreadable
+from video_harness.index.subtitle_files import subtitles_beside
 from video_harness.media import PASS_ORDER
 from video_harness.models.identity import slow_blas_hint
 from video_harness.passes.tasks import Analyse, MlxSpec, Progress
+from video_harness.service.companions import source_for
 from video_harness.service.errands import Stage, failure_of
 from video_harness.service.index_job import FileWork, IndexJob
-from video_harness.service.recipes import captioner_for_pass, is_done, limits_for, recipe_for
+from video_harness.service.recipes import Recipes, captioner_for_pass, limits_for
 from video_harness.service.resources import Resources
 from video_harness.service.workers import Worker
 
@@ -24,6 +26,7 @@ class Turn:
     def __init__(self, job: IndexJob, file: FileWork, resources: Resources) -> None:
         self.job, self.file, self.pass_name = job, file, file.pending[0]
         self._resources = resources
+        self._recipes = Recipes(job.settings, job.order.mode, resources.library)
         self._measured = time.monotonic(), file.fraction
         self._refresh_at = 0.0
 
@@ -34,13 +37,14 @@ class Turn:
 
     @property
     def worker(self) -> Worker:
-        return self._resources.model_worker if self.pass_name == "captions" else self._resources.index_worker
+        large_model = self.pass_name in ("speech", "captions")
+        return self._resources.model_worker if large_model else self._resources.index_worker
 
     def take(self, should_yield: Callable[[], bool]) -> None:
         """Afterwards the pass is no longer pending, unless it yielded. Raises what went wrong."""
         job, file, catalog = self.job, self.file, self._resources.catalog
         file.media_id = media_id = self._resources.library.locations.identify(file.path)
-        if job.order.force or not is_done(catalog.summary(media_id), self.pass_name, job.order.mode, job.settings):
+        if job.order.force or not self._recipes.is_done(catalog.summary(media_id), self.pass_name, file.path):
             job.activity = f"{self.pass_name}: {file.path.name}"
             try:
                 if not self.worker.run(self._task(media_id), limits_for(job.settings), self._follow, should_yield):
@@ -76,14 +80,16 @@ class Turn:
             job.warnings.append(hint)
         return Analyse(
             path=self.file.path,
-            proxy=self._resources.library.pools.proxy_of(self.file.path),
+            source=source_for(self._resources.library, self.file.path),
             media_id=media_id,
             stamp=stamp_of(self.file.path),
             sidecar_folder=self._resources.home.sidecars,
-            recipe=recipe_for(self.pass_name, job.order.mode, settings, captioner.name if captioner else None),
+            recipe=self._recipes.wanted(self.pass_name, self.file.path, captioner.name if captioner else None),
             afresh=job.order.force and self.file.fraction == 0,
             captioner=captioner,
             caption_size_px=settings.caption_size_px,
+            subtitles=subtitles_beside(self.file.path) if self.pass_name == "speech" else None,
+            memory_limit_bytes=limits_for(settings).memory_bytes,
         )
 
     def _follow(self, progress: Progress) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
+from typing import cast
 
 import av
 import numpy as np
@@ -19,6 +20,8 @@ from video_harness.vision.packets import tick_s
 RATE_HZ = 48_000
 _RUN_UP_S = Fraction(1, 2)
 """A decoder needs a few packets to settle, and sound may be stored a little ahead of its pictures."""
+_MAX_TRACK_LAG_S = 2
+"""Tracks are stored in turns, so one runs ahead of the others."""
 
 
 def mixdown(path: Path, start_s: Fraction, samples: int) -> NDArray[np.float32]:
@@ -33,7 +36,8 @@ def mixdown(path: Path, start_s: Fraction, samples: int) -> NDArray[np.float32]:
             tracks[packet.stream].decode(packet)
         for track in tracks.values():
             track.add_to(mix, start_s)
-    return np.clip(mix / math.sqrt(max(1, len(tracks))), -1, 1)
+    mix /= math.sqrt(max(1, len(tracks)))
+    return mix.clip(-1, 1)
 
 
 def _packets_around(
@@ -48,10 +52,10 @@ def _packets_around(
             if packet.pts is None:
                 continue
             tick = tick_s(packet.stream)
-            if packet.pts * tick > end_s + _RUN_UP_S:
+            if (packet_s := packet.pts * tick) > end_s + _MAX_TRACK_LAG_S * (len(streams) > 1) + _RUN_UP_S:
                 return
-            if (packet.pts + (packet.duration or 0)) * tick >= start_s - _RUN_UP_S:
-                yield packet
+            if start_s - _RUN_UP_S - (packet.duration or 0) * tick <= packet_s <= end_s + _RUN_UP_S:
+                yield cast("av.Packet[AudioStream]", packet)
 
 
 class _Track:

@@ -9,15 +9,18 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import OutputContainer
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from PIL import Image
 
 from video_harness.media import MediaFacts
 from video_harness.timebase import FrameRange
+from video_harness.vision.container import open_video
 from video_harness.vision.decoder import Decoder
 from video_harness.vision.mixdown import RATE_HZ, mixdown
+from video_harness.vision.tone import HLG, PQ
 
-PREVIEW_PX = 960
+_LONG_SIDE_PX = 960
+_HDR_LONG_SIDE_PX = 640  # Tone mapping costs more than all the rest, and playback must not outrun it.
 _AAC_PACKET_SAMPLES = 1024
 _OVERLAP_PACKETS = 4
 _FRAGMENTED_AT_SOURCE_TIMES = {
@@ -54,25 +57,37 @@ def preview_segment(path: Path, facts: MediaFacts, span: FrameRange, decoder: De
 def _picture_packets(output: OutputContainer, decoder: Decoder, span: FrameRange) -> Packets:
     facts, scaler = decoder.facts, VideoReformatter()
     stream = output.add_stream("libx264", facts.media_fps, options=_X264_OPTIONS)
-    scale = min(1, PREVIEW_PX / max(facts.width, facts.height))
+    long_side_px = _HDR_LONG_SIDE_PX if _is_hdr(decoder) else _LONG_SIDE_PX
+    scale = min(1, long_side_px / max(facts.width, facts.height))
     width, height = (max(2, 2 * round(side * scale / 2)) for side in (facts.width, facts.height))
     stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
-    for number, image in enumerate(_shown_images(decoder, span), span.source_in):
+    for number, image in enumerate(_shown_images(decoder, span, long_side_px), span.source_in):
         rgb = av.VideoFrame.from_ndarray(np.asarray(image), "rgb24")
-        frame = scaler.reformat(rgb, width, height, "yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG")
+        frame = scaler.reformat(
+            rgb, width, height, "yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
+        )
         frame.pts, frame.time_base, frame.duration = number, 1 / facts.media_fps, 1
         yield from stream.encode(frame)
     yield from stream.encode(None)
 
 
-def _shown_images(decoder: Decoder, span: FrameRange) -> Iterator[Image.Image]:
+def _is_hdr(decoder: Decoder) -> bool:
+    """By the header, so that all of a clip's segments are of one size."""
+    if decoder.facts.kind == "still":
+        return False
+    container, stream = open_video(decoder.path)
+    with container:
+        return stream.codec_context.color_trc in (PQ, HLG)
+
+
+def _shown_images(decoder: Decoder, span: FrameRange, long_side_px: int) -> Iterator[Image.Image]:
     """A picture is held where the rate varies or the file is damaged."""
     first = int(decoder.table.frames[decoder.table.index_shown_at(span.source_in)])
     pictures = decoder.pictures(FrameRange(first, span.source_out))
     image, upcoming = Image.new("RGB", (2, 2)), next(pictures, None)
     for frame in range(span.source_in, span.source_out):
         while upcoming and upcoming.frame <= frame:
-            image, upcoming = upcoming.displayed(PREVIEW_PX), next(pictures, None)
+            image, upcoming = upcoming.displayed(long_side_px), next(pictures, None)
         yield image
 
 

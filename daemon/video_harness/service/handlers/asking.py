@@ -1,7 +1,7 @@
 from video_harness.passes.tasks import AnswerQuestion
 from video_harness.protocol.asking import Answer, Ask, Described, ListAnswers, PastAnswer
 from video_harness.service.call import Call, handler
-from video_harness.service.lookup import decodable, facts_of, media_named
+from video_harness.service.lookup import facts_of, media_named, source_of
 from video_harness.service.recipes import captioner_for_question
 
 
@@ -13,7 +13,7 @@ def ask(call: Call, request: Ask) -> Described:
     with call.scheduler.question_first():
         captioner = captioner_for_question(settings, worker.loaded_models)
         task = AnswerQuestion(
-            decodable(call, media), request.frame, request.prompt, captioner, settings.caption_size_px
+            source_of(call, media), request.frame, request.prompt, captioner, settings.caption_size_px
         )
         description = call.run(task, worker)
     call.resources.library.history.add_answer(

@@ -8,8 +8,8 @@ from video_harness.media import THUMBNAIL_PX, Shot
 from video_harness.passes.tasks import Analyse, RenderFrame
 from video_harness.protocol.footage import Forget, Forgotten, GetFrame, GetThumbnail, Image, ListShots, Probe, Probed
 from video_harness.service.call import Call, handler
-from video_harness.service.lookup import decodable, facts_of, media_id_named, media_named
-from video_harness.service.recipes import recipe_for
+from video_harness.service.lookup import facts_of, media_id_named, media_named, source_of
+from video_harness.service.recipes import Recipes
 
 
 @handler
@@ -39,11 +39,11 @@ def list_shots(call: Call, request: ListShots) -> list[Shot]:
     if summary is None or not summary.finished.keys() & {"picture", "shots"}:
         task = Analyse(
             path=media.online_path,
-            proxy=decodable(call, media),
+            source=source_of(call, media),
             media_id=media.media_id,
             stamp=stamp_of(media.online_path),
             sidecar_folder=call.resources.home.sidecars,
-            recipe=recipe_for("shots", "scene", call.settings),
+            recipe=Recipes(call.settings, "scene", call.resources.library).wanted("shots", media.online_path),
         )
         call.run(task, call.resources.index_worker)
         call.catalog.refresh(media.media_id)
@@ -53,8 +53,8 @@ def list_shots(call: Call, request: ListShots) -> list[Shot]:
 
 @handler
 def get_frame(call: Call, request: GetFrame) -> Image:
-    path = decodable(call, media_named(call, request.media_id))
-    data = call.run(RenderFrame(path, request.frame, request.long_side_px, request.image_format))
+    source = source_of(call, media_named(call, request.media_id))
+    data = call.run(RenderFrame(source, request.frame, request.long_side_px, request.image_format))
     return Image(data, f"image/{request.image_format}")
 
 

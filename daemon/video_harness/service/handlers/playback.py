@@ -6,7 +6,7 @@ from video_harness.media import MediaFacts
 from video_harness.passes.tasks import CheckDirectPlay, ReadFacts, RenderPreview
 from video_harness.protocol.playback import GetPlayableFile, GetPlayback, PlayableFile, Playback
 from video_harness.service.call import Call, handler
-from video_harness.service.lookup import Media, decodable, media_named
+from video_harness.service.lookup import Media, media_named, source_of
 from video_harness.timebase import FrameRange
 
 # Raising this leaves segments made in an earlier way unused.
@@ -41,7 +41,7 @@ def playable_file(call: Call, request: GetPlayableFile) -> PlayableFile:
         return PlayableFile(str(_segment_file(call, media, request.segment)))
     if not _plays_directly(call, media):
         raise InvalidRequest(f"A browser cannot play {media.online_path} exactly. Ask for its preview segments.")
-    return PlayableFile(str(decodable(call, media)))
+    return PlayableFile(str(source_of(call, media).path))
 
 
 def _segment_file(call: Call, media: Media, segment: int) -> Path:
@@ -52,7 +52,7 @@ def _segment_file(call: Call, media: Media, segment: int) -> Path:
         if not span.frames:
             last = (facts.frames - 1) // length
             raise InvalidRequest(f"{media.online_path} has no segment {segment}. Give one from 0 to {last}.")
-        return call.run(RenderPreview(decodable(call, media), facts, span), call.resources.preview_worker)
+        return call.run(RenderPreview(source_of(call, media), facts, span), call.resources.preview_worker)
 
     key = (*_appearance(call, media), segment)
     return call.resources.previews.file_for(key, render, call.settings.preview_cache_mb * 1_000_000)
@@ -61,20 +61,20 @@ def _segment_file(call: Call, media: Media, segment: int) -> Path:
 def _plays_directly(call: Call, media: Media) -> bool:
     verdicts, key = call.resources.plays_directly, _appearance(call, media)
     if key not in verdicts:
-        task = CheckDirectPlay(decodable(call, media), _facts_of(call, media))
+        task = CheckDirectPlay(source_of(call, media), _facts_of(call, media))
         verdicts[key] = call.run(task, call.resources.preview_worker)
     return verdicts[key]
 
 
 def _appearance(call: Call, media: Media) -> tuple[object, ...]:
     """All that decides how a clip looks and sounds in the player."""
-    return _PREVIEW_VERSION, media.media_id, stamp_of(decodable(call, media))
+    return _PREVIEW_VERSION, media.media_id, stamp_of(source_of(call, media).path)
 
 
 def _facts_of(call: Call, media: Media) -> MediaFacts:
     """Not `lookup.facts_of`, which would make a search wait while a long file is opened."""
     clip = call.catalog.clip(media.media_id)
-    return clip.facts if clip else call.run(ReadFacts(decodable(call, media)), call.resources.preview_worker)
+    return clip.facts if clip else call.run(ReadFacts(source_of(call, media)), call.resources.preview_worker)
 
 
 def _segment_frames(facts: MediaFacts) -> int:
