@@ -4,7 +4,7 @@ import { byId, fill, h, onSubmit } from "./dom.js";
 import { answers } from "./feeds.js";
 import { notify, perform } from "./notices.js";
 import { exactThumbnail } from "./thumbnail.js";
-import { openClip, player, viewer } from "./viewer.js";
+import { openClip, player } from "./viewer.js";
 
 export function startAnswers() {
   answers.subscribe((all) => {
@@ -12,7 +12,7 @@ export function startAnswers() {
     fill(byId("answers-tab"), "Ask ", all.length && h("span.badge", {}, `${all.length}`));
   });
   onSubmit(byId("ask-form"), () => {
-    if (viewer.clip) ask(player.mediaId, player.frame);
+    if (player.frame !== null) ask(player.mediaId, player.frame);
     else notify("Open a clip first, and go to the frame to ask about.", { kind: "warning" });
   });
   byId("ask-playhead").addEventListener("click", async () => {
@@ -32,7 +32,13 @@ function answerCard({ answer_id, media_id, name, frame, timecode, prompt, descri
   const lines = h(
     "span.lines",
     {},
-    h("span.row", {}, h("span.badge.strong", {}, "VLM"), h("span.clipped.grows.dim", {}, name), h("span.timecode", {}, timecode)),
+    h(
+      "span.row",
+      {},
+      h("span.badge.strong", {}, "VLM"),
+      h("span.clipped.grows.dim", {}, name),
+      h("span.timecode", {}, timecode),
+    ),
     h("span.dim", {}, prompt),
     h("span.description", {}, description),
   );

@@ -57,12 +57,13 @@ function failure({ code, message }) {
   return Object.assign(new Error(message), { code });
 }
 
-/** Wraps an async function so that a call which a later one has overtaken never settles. */
+/** Wraps an async function so that a call which a later one has overtaken gives the later one's result. */
 export function latestOnly(work) {
   let latest;
   return async (...args) => {
-    const mine = (latest = work(...args));
-    await Promise.allSettled([mine]);
-    return mine === latest ? mine : new Promise(() => {});
+    latest = work(...args);
+    let awaited;
+    while (awaited !== latest) await Promise.allSettled([(awaited = latest)]);
+    return awaited;
   };
 }

@@ -13,14 +13,16 @@ let currentKey = null;
 /** `hits` are all of the search's, of which the player's strip shows those in the same clip. */
 export function hitCard(hit, hits) {
   const evidence = hit.matched.map((pass) => h("span.badge", { title: `Matched by its ${pass}` }, pass));
+  const confidence = h("span.confidence", { title: "Confidence" }, percent(hit.confidence));
+  const picture = hit.offline ? storedThumbnail(hit.media_id, hit.frame) : scrubbingThumbnail(hit);
   return h(
     isMatch(hit) ? "li.card" : "li.card.miss",
     {},
-    opener(keyOf(hit), () => openRange(hit, hits), hit.offline ? storedThumbnail(hit.media_id, hit.frame) : scrubbingThumbnail(hit), [
-      h("span.row", {}, name(hit.path), h("span.confidence", { title: "Confidence" }, percent(hit.confidence))),
+    opener(keyOf(hit), () => openRange(hit, hits), picture, [
+      name(hit.path),
       h("span.timecode", {}, timecodes(hit)),
       hit.caption && h("span.caption", { title: hit.caption }, hit.caption),
-      h("span.row.wraps", {}, evidence, h("span.dim.last", {}, duration(hit.end_s - hit.start_s))),
+      h("span.row.wraps", {}, confidence, evidence, h("span.dim.last", {}, duration(hit.end_s - hit.start_s))),
       hit.offline && h("span.warning", {}, hit.drive ? `Offline: plug in ${hit.drive}` : "Offline"),
     ]),
     h("button.add", { tabindex: -1, title: "Add to selects (S)", onclick: () => addToSelects([hit]) }, "+"),
@@ -32,10 +34,14 @@ export function clipCard(clip) {
   const facts = indexed ? joined(duration(clip.duration_s), count(clip.shots, "shot")) : "Not indexed yet";
   const picture = indexed ? storedThumbnail(clip.media_id, 0) : blankThumbnail();
   const lines = [name(clip.path), h("span.dim", {}, facts)];
-  return h("li.card", {}, opener(clip.path, () => openClip(clip.media_id, 0), picture, lines));
+  return h(
+    "li.card",
+    {},
+    opener(clip.path, () => openClip(clip.media_id, 0), picture, lines),
+  );
 }
 
-const name = (path) => h("span.clipped.grows", { title: path }, nameOf(path));
+const name = (path) => h("span.clipped", { title: path }, nameOf(path));
 
 function opener(key, open, picture, lines) {
   const onclick = () => {

@@ -31,7 +31,8 @@ class Feed {
   }
 }
 
-export const jobs = new Feed(() => call("job_list"));
+/** Indexing only. Any other slow call is a job too, but whoever made it is following it. */
+export const jobs = new Feed(async () => (await call("job_list")).filter((job) => job.passes.length));
 export const watched = new Feed(() => call("watch_list"));
 export const lists = new Feed(() => call("selects_lists"));
 export const answers = new Feed(() => call("answers"));

@@ -40,8 +40,14 @@ async function visit(path) {
   const wasInList = document.activeElement.closest("#folders, #places");
   byId("folder-path").value = folder.path;
   byId("folder-up").disabled = !folder.parent;
-  fill(byId("places"), folder.places.map((place) => link("button", place)));
-  fill(byId("folders"), folder.folders.map((inner) => h("li", {}, link("button.quiet.clipped", inner))));
+  fill(
+    byId("places"),
+    folder.places.map((place) => link("button", place)),
+  );
+  fill(
+    byId("folders"),
+    folder.folders.map((inner) => h("li", {}, link("button.quiet.clipped", inner))),
+  );
   const note = `${count(folder.media_files, "media file")} here${folder.folders.length ? ". Folders inside are included." : "."}`;
   fill(byId("folder-note"), h("span.dim", {}, note));
   if (wasInList) (byId("folders").querySelector("button") ?? byId("folder-choose")).focus();

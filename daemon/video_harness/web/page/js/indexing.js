@@ -29,11 +29,15 @@ async function addFolder() {
 
 function showJobs(all) {
   const running = runningJobs();
-  const ended = all.filter((job) => job.status !== "running").slice(-ENDED_JOBS_SHOWN).reverse();
+  const ended = all
+    .filter((job) => job.status !== "running")
+    .slice(-ENDED_JOBS_SHOWN)
+    .reverse();
   fill(byId("jobs"), [...running, ...ended].map(jobRow));
   const job = running.find((each) => !["paused", "queued"].includes(each.stage)) ?? running[0];
   byId("activity").hidden = !job;
-  if (job) fill(byId("activity"), `${job.stage === "paused" ? "Paused" : "Working"} ${percent(job.progress)}`, bar(job));
+  if (job)
+    fill(byId("activity"), `${job.stage === "paused" ? "Paused" : "Indexing"} ${percent(job.progress)}`, bar(job));
 }
 
 const bar = (job) => h("progress", { value: job.progress, "aria-label": job.title });
@@ -41,14 +45,26 @@ const remarks = (warnings) => warnings.map((warning) => h("span.warning", {}, wa
 
 function jobRow(job) {
   const { job_id } = job;
-  const button = (label, name, key) => h("button", { "data-key": key + job_id, onclick: () => control(name, { job_id }) }, label);
+  const button = (label, name, key) =>
+    h("button", { "data-key": key + job_id, onclick: () => control(name, { job_id }) }, label);
   const running = job.status === "running";
-  const state = joined(sentence(job.stage), running && percent(job.progress), job.seconds_left && `${duration(job.seconds_left)} left`);
+  const state = joined(
+    sentence(job.stage),
+    running && percent(job.progress),
+    job.seconds_left && `${duration(job.seconds_left)} left`,
+  );
   const error = job.error && job.status === "failed" && h("span.error", {}, job.error.message);
   return h(
     "li",
     {},
-    h("span.lines", {}, h("span.clipped", { title: job.title }, sentence(job.title)), h("span.dim", {}, state), error, remarks(job.warnings)),
+    h(
+      "span.lines",
+      {},
+      h("span.clipped", { title: job.title }, sentence(job.title)),
+      h("span.dim", {}, state),
+      error,
+      remarks(job.warnings),
+    ),
     running && [
       bar(job),
       job.stage === "paused" ? button("Resume", "job_resume", "hold") : button("Pause", "job_pause", "hold"),
@@ -62,7 +78,13 @@ function watchedRow({ path, state, message, arriving, warnings }) {
   return h(
     "li",
     {},
-    h("span.lines", {}, h("span.clipped", { title: path }, path), h("span.dim", {}, status), remarks([message, ...warnings].filter(Boolean))),
+    h(
+      "span.lines",
+      {},
+      h("span.clipped", { title: path }, path),
+      h("span.dim", {}, status),
+      remarks([message, ...warnings].filter(Boolean)),
+    ),
     h("button", { "data-key": path, onclick: () => control("watch_remove", { folders: [path] }) }, "Stop watching"),
   );
 }

@@ -17,7 +17,9 @@ export function startLibrary() {
   for (const feed of [jobs, library]) feed.subscribe(() => byId("library-view").hidden || load());
 }
 
-const read = latestOnly(() => call("list_media", { name_contains: byId("name-filter").value, offset, limit: PAGE, read_pool: false }));
+const read = latestOnly(() =>
+  call("list_media", { name_contains: byId("name-filter").value, offset, limit: PAGE, read_pool: false }),
+);
 let shown;
 
 async function load(from = offset) {
@@ -43,7 +45,11 @@ function clipRow({ media_id, path, passes, duration_s, shots, offline_drive, err
     "span.lines",
     {},
     h("span.clipped", { title: path }, nameOf(path)),
-    h("span.dim.clipped", {}, joined(indexed && duration(duration_s), indexed && count(shots, "shot"), bin ?? folderOf(path))),
+    h(
+      "span.dim.clipped",
+      {},
+      joined(indexed && duration(duration_s), indexed && count(shots, "shot"), bin ?? folderOf(path)),
+    ),
     error && h("span.error", {}, error),
     offline_drive && h("span.warning", {}, `Offline: plug in ${offline_drive}`),
   );

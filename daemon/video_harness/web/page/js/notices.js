@@ -7,7 +7,7 @@ import { percent, sentence } from "./words.js";
 const SUCCESS_SHOWN_MS = 5000;
 const QUICK_MS = 300;
 
-/** A success fades. A warning or an error stays until it is dismissed or the next notice takes its place. */
+/** A success fades. A warning or an error stays until it is dismissed or the next outcome takes its place. */
 export function notify(text, { kind = "success", warnings = [], undo } = {}) {
   if (warnings.length) kind = "warning";
   const dismiss = () => notice.remove();
@@ -18,7 +18,7 @@ export function notify(text, { kind = "success", warnings = [], undo } = {}) {
     undo && h("button", { onclick: () => (dismiss(), undo()) }, "Undo"),
     h("button.quiet", { "aria-label": "Dismiss", onclick: dismiss }, "✕"),
   );
-  for (const old of byId("notices").querySelectorAll(".notice:not([data-kind=working])")) old.remove();
+  if (kind !== "working") byId("notices").querySelector(".notice:not([data-kind=working])")?.remove();
   byId("notices").append(notice);
   if (kind === "success") setTimeout(dismiss, undo ? 3 * SUCCESS_SHOWN_MS : SUCCESS_SHOWN_MS);
   return notice;

@@ -21,7 +21,11 @@ export function startResolve() {
 
 function showStatus({ state, product, version, project_name, advice }) {
   byId("resolve-status").dataset.state = state;
-  byId("resolve-status").textContent = { absent: "Connect Resolve", busy: "Resolve is busy", ready: `Resolve: ${project_name}` }[state];
+  byId("resolve-status").textContent = {
+    absent: "Connect Resolve",
+    busy: "Resolve is busy",
+    ready: `Resolve: ${project_name}`,
+  }[state];
   byId("resolve-advice").textContent = advice ?? `Connected to ${product} ${version}, with “${project_name}” open.`;
   byId("send-offline").hidden = state !== "absent";
   for (const control of document.querySelectorAll("[data-needs-resolve]")) control.disabled = state === "absent";
@@ -38,7 +42,8 @@ export function reportMarking(result, whenNone) {
   notify(added || unchanged ? `Added ${count(added, "marker")}.${already}` : whenNone, { warnings });
 }
 
-const reasonsSkipped = (entries) => entries.filter((entry) => entry.skipped).map(({ name, skipped }) => `Skipped ${name}: ${skipped}`);
+const reasonsSkipped = (entries) =>
+  entries.filter((entry) => entry.skipped).map(({ name, skipped }) => `Skipped ${name}: ${skipped}`);
 
 async function indexPool(part) {
   const { job_id, skipped } = await perform("Reading the media pool", "resolve_index", { part });

@@ -41,12 +41,18 @@ function render() {
     Resolve: bins.length ? [[PROJECT, "Resolve project"], ...distinct(bins).map((bin) => [PROJECT + bin, bin])] : [],
     Folders: [...distinct(folders).map((path) => [path, lastTwoParts(path)]), [ANOTHER_FOLDER, "Another folder…"]],
   };
-  const listed = Object.values(groups).flat().some(([value]) => value === chosen.value);
+  const listed = Object.values(groups)
+    .flat()
+    .some(([value]) => value === chosen.value);
   const first = [["", "Whole library"], ...(chosen.value && !listed ? [[chosen.value, chosen.label]] : [])];
   // Replacing the options would close the menu under the editor's pointer.
   if (rendered !== (rendered = JSON.stringify([first, groups]))) {
     const filled = Object.entries(groups).filter(([, entries]) => entries.length);
-    fill(menu, first.map(option), filled.map(([label, entries]) => h("optgroup", { label }, entries.map(option))));
+    fill(
+      menu,
+      first.map(option),
+      filled.map(([label, entries]) => h("optgroup", { label }, entries.map(option))),
+    );
   }
   menu.value = chosen.value;
 }

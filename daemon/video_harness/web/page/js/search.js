@@ -19,6 +19,7 @@ let matches = [];
 let shown;
 let warmedAt = -Infinity;
 let waiting = false;
+let outdated = false;
 
 export function startSearch(firstScope) {
   const submit = () => search({ query: byId("query").value.trim(), top_k: PAGE, nearest: false });
@@ -33,7 +34,7 @@ export function startSearch(firstScope) {
   byId("add-all").addEventListener("click", () => addToSelects(matches));
   byId("send-all").addEventListener("click", () => offerToSend("Selects", matches));
   // Results arrive while footage is being indexed.
-  for (const feed of [jobs, library, pool]) feed.subscribe(() => waiting || update());
+  for (const feed of [jobs, library, pool]) feed.subscribe(() => (waiting ? (outdated = true) : update()));
   library.subscribe(warmModel);
 }
 
@@ -64,9 +65,10 @@ const look = latestOnly(() => {
 });
 
 async function update() {
-  waiting = true;
+  [waiting, outdated] = [true, false];
   const reply = await look().catch(({ code, message }) => ({ error: { code, message } }));
   waiting = false;
+  if (outdated) update();
   if (shown === (shown = JSON.stringify([reply, runningJobs().length]))) return;
   matches = [];
   show(reply.error ? failedView(reply.error) : reply.hits ? hitsView(reply) : clipsView(reply));
@@ -91,7 +93,11 @@ function hitsView(found) {
   if (!hits.length) return { message: [h("h2", {}, "No confident match"), h("p", {}, searched), offerMisses] };
   const misses = hits.length - matches.length;
   return {
-    summary: joined(matches.length ? count(matches.length, "hit") : "No confident match", misses && `${misses} nearest`, searched),
+    summary: joined(
+      matches.length ? count(matches.length, "hit") : "No confident match",
+      misses && `${misses} nearest ${misses === 1 ? "miss" : "misses"}`,
+      searched,
+    ),
     cards: hits.map((hit) => hitCard(hit, matches)),
     more: hits.length === request.top_k ? offerMore() : offerMisses,
   };
@@ -105,7 +111,9 @@ function clipsView({ media, total, next_offset }) {
     return { summary, cards, more: next_offset && offerMore() };
   }
   if (!runningJobs().length) return { welcome: true };
-  return { message: [h("h2", {}, "Indexing"), h("p", {}, "Clips show here as they are read. You can search already.")] };
+  return {
+    message: [h("h2", {}, "Indexing"), h("p", {}, "Clips show here as they are read. You can search already.")],
+  };
 }
 
 function failedView({ code, message }) {
@@ -113,5 +121,6 @@ function failedView({ code, message }) {
   return { message: [h("h2", {}, "The search failed"), h("p.error", {}, message), refinement("Try again", {})] };
 }
 
-const offerMore = () => request.top_k < MAX_HITS && refinement("Show more", { top_k: Math.min(2 * request.top_k, MAX_HITS) });
+const offerMore = () =>
+  request.top_k < MAX_HITS && refinement("Show more", { top_k: Math.min(2 * request.top_k, MAX_HITS) });
 const refinement = (label, changes) => h("button", { "data-key": label, onclick: () => search(changes) }, label);

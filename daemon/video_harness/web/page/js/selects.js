@@ -59,10 +59,17 @@ const read = latestOnly(() => call("selects_get", { name: name ?? lists.value?.[
 async function load() {
   list = await read();
   const names = [...new Set([list.name, ...(lists.value ?? []).map((each) => each.name)])].sort();
-  fill(byId("list-name"), names.map((value) => h("option", { value, selected: value === list.name }, value)));
+  fill(
+    byId("list-name"),
+    names.map((value) => h("option", { value, selected: value === list.name }, value)),
+  );
   fill(byId("selects"), list.ranges.map(row));
   const seconds = list.ranges.reduce((sum, range) => sum + range.duration_s, 0);
-  fill(byId("selects-tab"), "Selects ", list.ranges.length && h("span.badge", {}, joined(list.ranges.length, duration(seconds))));
+  fill(
+    byId("selects-tab"),
+    "Selects ",
+    list.ranges.length && h("span.badge", {}, joined(list.ranges.length, duration(seconds))),
+  );
   byId("send-list").disabled = !list.ranges.length;
   byId("delete-list").disabled = !list.revision;
 }
@@ -79,8 +86,7 @@ function edit(range, change) {
     try {
       await call("selects_replace", { name: list.name, revision: list.revision, ranges });
     } finally {
-      load();
-      list = await call("selects_get", { name: list.name });
+      await load();
     }
   };
   edits = edits.then(apply, apply);
@@ -92,11 +98,14 @@ let dragged = null;
 
 function row(range, index) {
   const key = keyOf(range);
-  const tool = (label, symbol, onclick) => h("button.quiet", { "aria-label": label, title: label, "data-key": label + key, onclick }, symbol);
+  const tool = (label, symbol, onclick) =>
+    h("button.quiet", { "aria-label": label, title: label, "data-key": label + key, onclick }, symbol);
   const lines = h(
     "span.lines",
     {},
-    range.path ? h("span.clipped", {}, joined(nameOf(range.path), range.query)) : h("span.warning", {}, "No longer in the library"),
+    range.path
+      ? h("span.clipped", {}, joined(nameOf(range.path), range.query))
+      : h("span.warning", {}, "No longer in the library"),
     range.path && h("span.timecode.clipped", {}, timecodes(range)),
   );
   const opens = { "data-key": key, disabled: !range.path, onclick: () => openRange(range, list.ranges) };

@@ -41,12 +41,18 @@ async function buildTimeline() {
   const options = given.map((field) => [field.name, field.type === "number" ? field.valueAsNumber : field.value]);
   const result = await send("Building the timeline", "timeline_place", { ...Object.fromEntries(options), ranges });
   if (result.file) return reportSaved(result);
-  const already = result.items.length > result.appended ? ` ${result.items.length - result.appended} already there.` : "";
-  notify(`Added ${count(result.appended, "shot")} to “${result.timeline_name}”.${already}`, { warnings: result.warnings });
+  const already =
+    result.items.length > result.appended ? ` ${result.items.length - result.appended} already there.` : "";
+  notify(`Added ${count(result.appended, "shot")} to “${result.timeline_name}”.${already}`, {
+    warnings: result.warnings,
+  });
 }
 
 async function writeKeywords() {
-  const keywords = byId("keywords").value.split(",").map((word) => word.trim()).filter(Boolean);
+  const keywords = byId("keywords")
+    .value.split(",")
+    .map((word) => word.trim())
+    .filter(Boolean);
   const media_ids = [...new Set(ranges.map((range) => range.media_id))];
   const { clips, warnings } = await send("Writing keywords", "resolve_keywords", { media_ids, keywords });
   notify(clips ? `Wrote keywords to ${count(clips, "clip")}.` : "There was nothing to add.", { warnings });

@@ -49,7 +49,12 @@ async function decodeWanted() {
   while (wanted) {
     const { thumbnail, overlay, url } = wanted;
     wanted = null;
-    const loaded = await h("img", { src: url }).decode().then(() => true, () => false);
+    const loaded = await h("img", { src: url })
+      .decode()
+      .then(
+        () => true,
+        () => false,
+      );
     if (loaded && thumbnail.classList.contains("scrubbing")) {
       overlay.src = url;
       thumbnail.append(overlay);

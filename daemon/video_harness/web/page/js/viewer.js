@@ -20,7 +20,10 @@ export async function openRange(range, hits = []) {
   await player.open({ ...range, frame: bestFrameOf(range) }, { hits: sameClip });
 }
 
-const probe = latestOnly((media_id) => call("probe", { media_id }));
+const wholeClip = latestOnly(async (media_id, frame) => {
+  const { path, frames } = await call("probe", { media_id });
+  return { media_id, path, frame, source_in: 0, source_out: frames };
+});
 
 /** Goes to a frame. If its clip is open already, the in and out points stay. */
 export async function openClip(media_id, frame) {
@@ -28,8 +31,7 @@ export async function openClip(media_id, frame) {
     byId("viewer").focus();
     return player.seek(frame);
   }
-  const { path, frames } = await probe(media_id);
-  await openRange({ media_id, path, frame, source_in: 0, source_out: frames });
+  await openRange(await wholeClip(media_id, frame));
 }
 
 /** What is open, as the editor has trimmed it. */
