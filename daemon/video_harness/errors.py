@@ -37,6 +37,10 @@ class BadMedia(HarnessError):
     code = "bad_media"
 
 
+class BadLut(HarnessError):
+    code = "bad_lut"
+
+
 class ModelError(HarnessError):
     code = "model_error"
 

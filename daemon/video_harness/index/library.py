@@ -4,10 +4,10 @@ import sqlite3
 from pathlib import Path
 
 from video_harness.errors import StorageError
-from video_harness.index import history, locations, pool, selects, stored_jobs, watched
+from video_harness.index import history, locations, luts, pool, selects, stored_jobs, watched
 from video_harness.index.database import Database
 
-_TABLES = (history, locations, pool, selects, stored_jobs, watched)
+_TABLES = (history, locations, luts, pool, selects, stored_jobs, watched)
 
 
 class Library:
@@ -20,6 +20,7 @@ class Library:
                 "folders again; nothing is analysed twice."
             ) from error
         self.locations = locations.Locations(self._database)
+        self.luts = luts.LutChoices(self._database)
         self.pools = pool.KnownPools(self._database)
         self.selects = selects.SelectsLists(self._database)
         self.history = history.History(self._database)

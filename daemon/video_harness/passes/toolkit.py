@@ -9,6 +9,7 @@ from video_harness.index.footage import decodable_path
 from video_harness.index.identity import stamp_of, unreadable
 from video_harness.models.identity import EMBEDDER_REPO
 from video_harness.passes.tasks import CaptionerSpec, Footprint, OllamaSpec, Progress, Source
+from video_harness.vision.lut import Lut, load_lut
 
 if TYPE_CHECKING:
     from video_harness.models.captioner import Captioner
@@ -25,7 +26,7 @@ class Toolkit:
         self.report = report
         self.should_stop = should_stop
         self._captioner: tuple[CaptionerSpec, Captioner] | None = None
-        self._decoder: tuple[tuple[Source, str], Decoder] | None = None
+        self._decoder: tuple[tuple[Source, str, Lut | None], Decoder] | None = None
 
     @cached_property
     def image_encoder(self) -> "ImageEncoder":
@@ -56,14 +57,14 @@ class Toolkit:
         """The last one stays open, since frames are usually asked for one after another."""
         from video_harness.vision.decoder import Decoder
 
-        path = decodable_path(source.path)
+        path, lut = decodable_path(source.path), load_lut(source.lut) if source.lut else None
         try:
-            key = source, stamp_of(path)
+            key = source, stamp_of(path), lut
         except OSError as error:
             raise unreadable(path, error) from error
         if self._decoder is None or self._decoder[0] != key:
             self.close_decoder()
-            self._decoder = key, Decoder(path)
+            self._decoder = key, Decoder(path, lut)
         return self._decoder[1]
 
     def close_decoder(self) -> None:

@@ -2,9 +2,31 @@
 
 from pathlib import Path
 
+from video_harness.errors import BadLut
 from video_harness.index.library import Library
+from video_harness.index.luts import LutChoice
 from video_harness.passes.tasks import Source
+from video_harness.vision.lut import load_lut
 
 
 def source_for(library: Library, path: Path) -> Source:
-    return Source(library.pools.proxy_of(path) or path)
+    choice = _lut_choice(library, path)
+    return Source(library.pools.proxy_of(path) or path, choice.lut if choice else None)
+
+
+def lut_digest(library: Library, path: Path) -> str:
+    """Empty without a LUT. One that has gone missing counts as unchanged, so that what is indexed stays done."""
+    if (choice := _lut_choice(library, path)) is None:
+        return ""
+    try:
+        digest = load_lut(choice.lut).digest
+    except BadLut:
+        return choice.digest
+    if digest != choice.digest:
+        library.luts.remember_digest(choice.lut, digest)
+    return digest
+
+
+def _lut_choice(library: Library, path: Path) -> LutChoice | None:
+    known = library.locations.at(path)
+    return library.luts.for_copies([copy.path for copy in library.locations.of(known.media_id)] if known else [path])

@@ -11,6 +11,7 @@ from video_harness.media import PASS_ORDER, PassName, SampleMode
 from video_harness.models.identity import EMBEDDER, default_caption_model, on_apple_silicon
 from video_harness.models.ollama_captioner import ollama_has_model
 from video_harness.passes.tasks import ALGORITHMS, CaptionerSpec, MlxSpec, OllamaSpec
+from video_harness.service.companions import lut_digest
 from video_harness.service.workers import Limits
 from video_harness.settings import Settings
 
@@ -62,6 +63,7 @@ class Recipes:
             # What is said does not depend on how pictures are sampled.
             mode="scene" if pass_name == "speech" else self._mode,
             algorithm=ALGORITHMS[pass_name],
+            lut="" if pass_name == "speech" else lut_digest(self._library, path),
         )
 
     def is_done(self, summary: Summary | None, pass_name: str, path: Path) -> bool:

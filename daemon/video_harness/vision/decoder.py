@@ -1,12 +1,14 @@
 """Frame-exact access to a video or a still: asking for frame n gives frame n. See docs/frames.md."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
 from video_harness.errors import BadMedia
 from video_harness.timebase import FrameRange
 from video_harness.vision.container import check_file
+from video_harness.vision.lut import Lut
 from video_harness.vision.picture import Picture
 from video_harness.vision.source import open_source
 from video_harness.vision.table import PictureTable
@@ -17,8 +19,9 @@ __all__ = ["Decoder", "PictureTable"]
 class Decoder:
     """Its methods may be mixed freely, even in the middle of an iteration, but from one thread at a time."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, lut: Lut | None = None) -> None:
         self._source = open_source(path)
+        self._display = replace(self._source.display, lut=lut)
         self.path = path
         self.facts = self._source.facts
         self.table = self._source.table
@@ -66,7 +69,7 @@ class Decoder:
             self._note_damage(span)
             return None
         pts_seconds = float(int(self.table.pts_ticks[index]) * self.facts.time_base_s)
-        return Picture(span.source_in, pts_seconds, stored, self._source.display)
+        return Picture(span.source_in, pts_seconds, stored, self._display)
 
     def _note_damage(self, stretch: FrameRange) -> None:
         if not stretch.frames:

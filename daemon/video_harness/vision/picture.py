@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from PIL.Image import Transpose
 
+from video_harness.vision.lut import Lut
 from video_harness.vision.tone import HLG, PQ, tone_mapped
 
 _BT709, _BT601, _BT2020 = 1, 6, 9
@@ -54,6 +55,7 @@ class Display:
     pixel_aspect: Fraction = Fraction(1)
     turn: Transpose | None = None
     bottom_field_first: bool = False
+    lut: Lut | None = None
     scaler: VideoReformatter = field(default_factory=VideoReformatter)
     miniature_scaler: VideoReformatter = field(default_factory=VideoReformatter)
 
@@ -80,7 +82,7 @@ class Picture:
         size = display.unturned_size(stored)
         scale = min(1, long_side_px / max(size)) if long_side_px else 1
         width, height = (max(1, round(side * scale)) for side in size)
-        is_hdr = stored.color_trc in (PQ, HLG)
+        is_hdr = stored.color_trc in (PQ, HLG) and not display.lut  # A LUT expects the signal as it was recorded.
         source = self._first_field() if stored.interlaced_frame else stored
         pixels = display.scaler.reformat(
             source, width, height, "rgb48le" if is_hdr else "rgb24", interpolation="BICUBIC"
@@ -88,14 +90,17 @@ class Picture:
         if is_hdr:
             wide_gamut = stored.color_primaries != _BT709
             pixels = tone_mapped(cast(NDArray[np.uint16], pixels), stored.color_trc, wide_gamut=wide_gamut)
-        image = Image.fromarray(pixels)
+        image = display.lut(Image.fromarray(pixels)) if display.lut else Image.fromarray(pixels)
         return image if display.turn is None else image.transpose(display.turn)
 
     def miniature(self, width_px: int, height_px: int) -> NDArray[np.uint8]:
         """Area-averaged BGR for comparing pictures of one clip: neither turned nor tone-mapped."""
         scaler = self._display.miniature_scaler
         small = scaler.reformat(self._stored, width_px, height_px, "bgr24", interpolation="AREA", threads=1)
-        return np.array(small.to_ndarray(), np.uint8, order="C")
+        pixels = small.to_ndarray()
+        if lut := self._display.lut:
+            pixels = np.asarray(lut(Image.fromarray(pixels[..., ::-1])))[..., ::-1]
+        return np.array(pixels, np.uint8, order="C")
 
     def _first_field(self) -> av.VideoFrame:
         """One field is one instant, so it cannot comb, and needs no neighbouring pictures."""

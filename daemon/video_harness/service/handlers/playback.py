@@ -6,6 +6,7 @@ from video_harness.media import MediaFacts
 from video_harness.passes.tasks import CheckDirectPlay, ReadFacts, RenderPreview
 from video_harness.protocol.playback import GetPlayableFile, GetPlayback, PlayableFile, Playback
 from video_harness.service.call import Call, handler
+from video_harness.service.companions import lut_digest
 from video_harness.service.lookup import Media, media_named, source_of
 from video_harness.timebase import FrameRange
 
@@ -59,6 +60,8 @@ def _segment_file(call: Call, media: Media, segment: int) -> Path:
 
 
 def _plays_directly(call: Call, media: Media) -> bool:
+    if source_of(call, media).lut:
+        return False
     verdicts, key = call.resources.plays_directly, _appearance(call, media)
     if key not in verdicts:
         task = CheckDirectPlay(source_of(call, media), _facts_of(call, media))
@@ -68,7 +71,8 @@ def _plays_directly(call: Call, media: Media) -> bool:
 
 def _appearance(call: Call, media: Media) -> tuple[object, ...]:
     """All that decides how a clip looks and sounds in the player."""
-    return _PREVIEW_VERSION, media.media_id, stamp_of(source_of(call, media).path)
+    lut = lut_digest(call.resources.library, media.online_path)
+    return _PREVIEW_VERSION, media.media_id, stamp_of(source_of(call, media).path), lut
 
 
 def _facts_of(call: Call, media: Media) -> MediaFacts:

@@ -1,0 +1,33 @@
+"""Operations on the LUTs through which footage is seen."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from video_harness.protocol.table import Request, operation
+
+
+class LutStatus(Struct, kw_only=True):
+    path: str
+    lut: str
+    problem: Annotated[str | None, Meta(description="Why the LUT cannot be used just now.")]
+
+
+class LutsChanged(Struct, kw_only=True):
+    job_id: Annotated[str | None, Meta(description="Indexes the affected clips again. Null if there are none.")]
+    luts: list[LutStatus]
+
+
+@operation("lut_set")
+class SetLut(Request[LutsChanged], frozen=True):
+    """Choose the LUT for a folder or a clip; the nearest choice wins. Models, thumbnails, frames and previews all see
+    the footage through it. Clips already indexed have the passes that see pictures redone. The footage is not
+    touched."""
+
+    path: Annotated[str, Meta(description="A folder's absolute path, or a clip by id, absolute path or file name.")]
+    lut: Annotated[str | None, Meta(description="A .cube file's absolute path. Null removes the choice.")]
+
+
+@operation("lut_list", read_only=True)
+class ListLuts(Request[list[LutStatus]], frozen=True):
+    """List the folders and clips that have a LUT."""
