@@ -161,7 +161,7 @@ def test_it_stops_on_the_last_frame_and_can_then_go_anywhere(viewer, prores):
 
 def test_a_long_visit_lets_go_of_distant_previews_and_can_return_to_them(viewer, tmp_path):
     viewer.open(write_numbered_clip(tmp_path / "long.mov", 140, codec="prores", fps=2, size=(64, 36)), 0)
-    viewer.page.evaluate("async () => { for (let frame = 0; frame < 130; frame += 6) await player.seek(frame); }")
+    viewer.page.evaluate("async () => { for (let frame = 0; frame < 130; frame += 2) await player.seek(frame); }")
     assert viewer.page.evaluate("video.buffered.start(0)") > 10
     for frame in (viewer.page.evaluate("Math.ceil(video.buffered.start(0)) * 2"), 5):
         viewer.page.evaluate("frame => player.seek(frame)", frame)

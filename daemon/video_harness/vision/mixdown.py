@@ -22,6 +22,8 @@ _RUN_UP_S = Fraction(1, 2)
 """A decoder needs a few packets to settle, and sound may be stored a little ahead of its pictures."""
 _MAX_TRACK_LAG_S = 2
 """Tracks are stored in turns, so one runs ahead of the others."""
+_MAX_JITTER_SAMPLES = RATE_HZ // 50
+"""Containers round timestamps, and obeying each would crackle. A larger jump is a real gap."""
 
 
 def mixdown(path: Path, start_s: Fraction, samples: int) -> NDArray[np.float32]:
@@ -31,11 +33,9 @@ def mixdown(path: Path, start_s: Fraction, samples: int) -> NDArray[np.float32]:
     """
     mix = np.zeros((2, samples), np.float32)
     with av.open(str(path.absolute()), container_options={"protocol_whitelist": "file"}, **_LENIENT_TAGS) as container:
-        tracks = {stream: _Track() for stream in container.streams.audio if stream.codec_context}
+        tracks = {stream: _Track(mix, start_s) for stream in container.streams.audio if stream.codec_context}
         for packet in _packets_around(container, list(tracks), start_s, start_s + Fraction(samples, RATE_HZ)):
-            tracks[packet.stream].decode(packet)
-        for track in tracks.values():
-            track.add_to(mix, start_s)
+            tracks[packet.stream].add(packet)
     mix /= math.sqrt(max(1, len(tracks)))
     return mix.clip(-1, 1)
 
@@ -59,24 +59,23 @@ def _packets_around(
 
 
 class _Track:
-    """Only its first timestamp places it. Containers round the rest, which would be heard as crackle."""
+    """Adds one stream's packets to the mix."""
 
-    def __init__(self) -> None:
+    def __init__(self, mix: NDArray[np.float32], mix_start_s: Fraction) -> None:
+        self._mix, self._mix_start_s = mix, mix_start_s
         self._resampler = av.AudioResampler("fltp", "stereo", RATE_HZ)
-        self._start_s: Fraction | None = None
-        self._pieces: list[NDArray[np.generic]] = []
+        self._next_sample: int | None = None
 
-    def decode(self, packet: "av.Packet[AudioStream]") -> None:
-        with suppress(av.FFmpegError, ValueError):
+    def add(self, packet: "av.Packet[AudioStream]") -> None:
+        with suppress(av.FFmpegError, ValueError):  # Damaged, or in another format than the stream began in.
             for frame in packet.decode():
-                if self._start_s is None:
-                    self._start_s = (frame.pts or 0) * tick_s(packet.stream)
-                self._pieces += [piece.to_ndarray() for piece in self._resampler.resample(frame)]
+                stamped = round(((frame.pts or 0) * tick_s(packet.stream) - self._mix_start_s) * RATE_HZ)
+                if self._next_sample is None or abs(stamped - self._next_sample) > _MAX_JITTER_SAMPLES:
+                    self._next_sample = stamped
+                for piece in self._resampler.resample(frame):
+                    self._add_at(self._next_sample, piece)
+                    self._next_sample += piece.samples
 
-    def add_to(self, mix: NDArray[np.float32], mix_start_s: Fraction) -> None:
-        if self._start_s is None or not self._pieces:
-            return
-        offset = round((self._start_s - mix_start_s) * RATE_HZ)
-        target = mix[:, max(0, offset) :]
-        sound = np.concatenate(self._pieces, axis=1, dtype=np.float32)[:, max(0, -offset) :][:, : target.shape[1]]
-        target[:, : sound.shape[1]] += sound
+    def _add_at(self, sample: int, piece: av.AudioFrame) -> None:
+        target = self._mix[:, max(0, sample) : max(0, sample + piece.samples)]
+        target += piece.to_ndarray()[:, max(0, -sample) :][:, : target.shape[1]]
