@@ -44,7 +44,9 @@ def main() -> None:
     # A new daemon, so that the first search starts with no model loaded.
     with running_product("search", keep_index=True) as product, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.route("**/favicon.ico", lambda route: route.abort())  # Any route turns the browser's cache off.
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Network.enable")
+        devtools.send("Network.setCacheDisabled", {"cacheDisabled": True})
         page.goto(product.call(OpenPage(str(footage), launch=False)).url)
         page.locator("#hits img").first.wait_for()
         page.wait_for_timeout(READING_MS)

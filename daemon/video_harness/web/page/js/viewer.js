@@ -47,6 +47,12 @@ function setClip(clip) {
 }
 
 export function startViewer() {
+  // A clicked button does not take the focus, or Space would press it again instead of playing.
+  byId("viewer").addEventListener("mousedown", (event) => {
+    if (!event.target.closest("button")) return;
+    event.preventDefault();
+    byId("viewer").focus();
+  });
   byId("close-viewer").addEventListener("click", () => {
     player.close();
     setClip(null);
