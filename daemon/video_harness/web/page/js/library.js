@@ -50,7 +50,12 @@ function clipRow({ media_id, path, passes, duration_s, shots, offline_drive, err
       {},
       joined(indexed && duration(duration_s), indexed && count(shots, "shot"), bin ?? folderOf(path)),
     ),
-    error && h("span.error", {}, error),
+    error &&
+      h(
+        "span.error",
+        {},
+        error.replace(path, () => nameOf(path)),
+      ),
     offline_drive && h("span.warning", {}, `Offline: plug in ${offline_drive}`),
   );
   const opens = { "data-key": path, disabled: !media_id, onclick: () => openClip(media_id, 0) };

@@ -25,7 +25,7 @@ export function startSelects() {
   lists.subscribe(load);
   byId("list-name").addEventListener("change", ({ target }) => choose(target.value));
   byId("add-range").addEventListener("click", () => addToSelects([trimmedRange()]));
-  byId("send-list").addEventListener("click", () => offerToSend(list.name, list.ranges));
+  byId("send-list").addEventListener("click", () => offerToSend(list.name, usableRanges()));
   byId("delete-list").addEventListener("click", deleteList);
   onSubmit(byId("list-form"), async () => {
     const created = byId("new-list-name").value.trim();
@@ -34,6 +34,9 @@ export function startSelects() {
     await fillList(created, []);
   });
 }
+
+/** Without those whose clip has gone, for which the daemon would refuse the lot. */
+const usableRanges = () => list.ranges.filter((range) => range.path);
 
 async function choose(chosen) {
   name = chosen;
@@ -70,7 +73,7 @@ async function load() {
     "Selects ",
     list.ranges.length && h("span.badge", {}, joined(list.ranges.length, duration(seconds))),
   );
-  byId("send-list").disabled = !list.ranges.length;
+  byId("send-list").disabled = !usableRanges().length;
   byId("delete-list").disabled = !list.revision;
 }
 
@@ -105,7 +108,7 @@ function row(range, index) {
     {},
     range.path
       ? h("span.clipped", {}, joined(nameOf(range.path), range.query))
-      : h("span.warning", {}, "No longer in the library"),
+      : h("span.warning", {}, "Its clip has gone, so it is not sent"),
     range.path && h("span.timecode.clipped", {}, timecodes(range)),
   );
   const opens = { "data-key": key, disabled: !range.path, onclick: () => openRange(range, list.ranges) };
