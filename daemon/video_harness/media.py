@@ -12,6 +12,9 @@ from video_harness.timebase import FrameRange, TimecodeClock
 MAX_DURATION_HOURS = 24
 MAX_SIDE_PX = 16_384
 THUMBNAIL_PX = 256
+SOUND_SUFFIXES = frozenset(
+    {".aif", ".aifc", ".aiff", ".bwf", ".caf", ".flac", ".m4a", ".mp3", ".oga", ".ogg", ".opus", ".wav"}
+)
 
 SampleMode = Literal["scene", "dense"]
 PassName = Literal["picture", "text", "speech", "captions"]
@@ -45,7 +48,7 @@ class MediaFacts(Struct, frozen=True, kw_only=True):
     """Pictures that an edit list hides before the first."""
     container_start_s: Fraction = Fraction(0)
     video_start_s: Fraction = Fraction(0)
-    """The first picture's timestamp."""
+    """The first picture's timestamp, or in a sound file the first sample's."""
     time_base_s: Fraction = Fraction(1)
     pts_runs: tuple[tuple[int, int], ...] = ()
     """(ticks, count): the steps from each picture's timestamp to the next, run-length coded."""
@@ -66,6 +69,8 @@ class MediaFacts(Struct, frozen=True, kw_only=True):
         return TimecodeClock.starting_at(self.start_timecode, self.media_fps)
 
     def check_frame(self, frame: int, name: Path | str) -> None:
+        if self.kind == "sound":
+            raise InvalidRequest(f"{name} is a sound file and has no picture. Give a video or a still.")
         if frame not in self.whole:
             raise InvalidRequest(f"{name} has no frame {frame}. Give one from 0 to {self.frames - 1}.")
 

@@ -30,6 +30,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     caption_size_px: Annotated[
         int, Meta(ge=448, le=672, description="The long side of frames given to the captioner, 448 to 672.")
     ] = 512
+    speech_model: Annotated[
+        str | None,
+        Meta(
+            description="Any Whisper model that mlx-audio loads, by hub name or folder. The default suits the machine."
+        ),
+    ] = None
     ollama_host: Annotated[str, Meta(description="Ollama's address, unless `OLLAMA_HOST` gives one.")] = (
         "http://localhost:11434"
     )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from video_harness.errors import BadMedia
+from video_harness.media import SOUND_SUFFIXES
 
 # fmt: off
 VIDEO_SUFFIXES = frozenset({
@@ -22,7 +23,7 @@ _SKIPPED_FOLDERS = frozenset({
 # fmt: on
 STILL_SUFFIXES = frozenset({".jpeg", ".jpg", ".png"})
 RAW_SUFFIXES = frozenset({".braw", ".r3d"})
-MEDIA_SUFFIXES = VIDEO_SUFFIXES | STILL_SUFFIXES | RAW_SUFFIXES
+MEDIA_SUFFIXES = VIDEO_SUFFIXES | STILL_SUFFIXES | RAW_SUFFIXES | SOUND_SUFFIXES
 _TWIN_SUFFIXES = frozenset({".lrv", ".lrf", ".thm"})
 _SONY_TWIN_STEM = re.compile(r"(.+)[ST]\d\d", re.IGNORECASE)
 

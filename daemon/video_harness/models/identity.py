@@ -15,9 +15,16 @@ DIMENSIONS = 768
 # Twice the embedder's 224 px, so that the short side of a wide picture is not enlarged again.
 EMBEDDED_PX = 448
 
+TEXT_MODEL = "rapidocr/PP-OCRv6-small"
+
 LARGE_CAPTION_MODEL = "mlx-community/Qwen2-VL-7B-Instruct-4bit"
 MEDIUM_CAPTION_MODEL = "mlx-community/Qwen2-VL-2B-Instruct-4bit"
 SMALL_CAPTION_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
+
+# mlx-audio takes the tokenizer from the model's folder, and this is the conversion that its own manual loads.
+LARGE_SPEECH_MODEL = "mlx-community/whisper-large-v3-turbo-asr-fp16"
+SMALL_SPEECH_MODEL = "openai/whisper-base"
+TINY_SPEECH_MODEL = "openai/whisper-tiny"
 
 # A Mac with this much memory or less has no room for the large model beside Resolve.
 _SMALL_MAC_BYTES = 16 * 2**30
@@ -33,6 +40,10 @@ def default_caption_model() -> str:
     return LARGE_CAPTION_MODEL if psutil.virtual_memory().total > _SMALL_MAC_BYTES else MEDIUM_CAPTION_MODEL
 
 
+def default_speech_model() -> str:
+    return LARGE_SPEECH_MODEL if on_apple_silicon() else SMALL_SPEECH_MODEL
+
+
 def model_environment() -> dict[str, str]:
     """Variables to add to a child process that runs MLX, whose Linux wheel bundles only the slow reference BLAS."""
     library = _openblas()
@@ -43,7 +54,7 @@ def model_environment() -> dict[str, str]:
 
 def slow_blas_hint() -> str | None:
     if sys.platform == "linux" and _openblas() is None:
-        return "Captions are about ten times faster with OpenBLAS. On Debian or Ubuntu, install libopenblas0-pthread."
+        return "MLX is about ten times faster with OpenBLAS. On Debian or Ubuntu, install libopenblas0-pthread."
     return None
 
 

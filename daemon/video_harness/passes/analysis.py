@@ -6,11 +6,19 @@ from video_harness.index.records import Header
 from video_harness.index.sidecar import SidecarWriter, appending_to
 from video_harness.passes.captions import captions_pass
 from video_harness.passes.picture import picture_pass, shots_pass
+from video_harness.passes.speech import speech_pass
 from video_harness.passes.steps import Pass, Work
 from video_harness.passes.tasks import Analyse, Progress
+from video_harness.passes.text import text_pass
 from video_harness.passes.toolkit import Toolkit
 
-_PASSES: dict[str, Pass] = {"shots": shots_pass, "picture": picture_pass, "captions": captions_pass}
+_PASSES: dict[str, Pass] = {
+    "shots": shots_pass,
+    "picture": picture_pass,
+    "text": text_pass,
+    "speech": speech_pass,
+    "captions": captions_pass,
+}
 
 
 def analyse(task: Analyse, toolkit: Toolkit) -> bool:
@@ -25,7 +33,9 @@ def analyse(task: Analyse, toolkit: Toolkit) -> bool:
 
 
 def _run(work: Work, writer: SidecarWriter) -> bool:
-    for step in _PASSES[work.task.recipe.pass_name](work):
+    pass_name = work.task.recipe.pass_name
+    has_nothing_to_see = work.decoder.facts.kind == "sound" and pass_name != "speech"
+    for step in () if has_nothing_to_see else _PASSES[pass_name](work):
         # Checked before every write: a drive that goes away mid-step must not be recorded as damage.
         if _has_changed(work.task):
             writer.end(work.run, discarded=True)

@@ -14,6 +14,8 @@ from video_harness.vision.lut import Lut, load_lut
 if TYPE_CHECKING:
     from video_harness.models.captioner import Captioner
     from video_harness.models.embedder import ImageEncoder, TextEncoder
+    from video_harness.models.text_reader import TextReader
+    from video_harness.models.whisper import Whisper
     from video_harness.vision.decoder import Decoder
 
 
@@ -26,6 +28,7 @@ class Toolkit:
         self.report = report
         self.should_stop = should_stop
         self._captioner: tuple[CaptionerSpec, Captioner] | None = None
+        self._whisper: tuple[str, Whisper] | None = None
         self._decoder: tuple[tuple[Source, str, Lut | None], Decoder] | None = None
 
     @cached_property
@@ -40,16 +43,31 @@ class Toolkit:
 
         return TextEncoder(self._report_download)
 
+    @cached_property
+    def text_reader(self) -> "TextReader":
+        from video_harness.models.text_reader import TextReader
+
+        return TextReader()
+
     def captioner(self, spec: CaptionerSpec) -> "Captioner":
         if self._captioner is None or self._captioner[0] != spec:
-            self._close_captioner()
+            self._close_large_model()
             self._captioner = spec, self._load_captioner(spec)
         return self._captioner[1]
+
+    def whisper(self, name: str, memory_limit_bytes: int | None) -> "Whisper":
+        from video_harness.models.whisper import Whisper
+
+        if self._whisper is None or self._whisper[0] != name:
+            self._close_large_model()
+            self._whisper = name, Whisper(name, self._report_download, memory_limit_bytes)
+        return self._whisper[1]
 
     def footprint(self) -> Footprint:
         """Safe to call from another thread while a task runs."""
         models = [EMBEDDER_REPO] if vars(self).keys() & {"image_encoder", "text_encoder"} else []
         models += [captioner[0].name] if (captioner := self._captioner) else []
+        models += [whisper[0]] if (whisper := self._whisper) else []
         active_memory = getattr(sys.modules.get("mlx.core"), "get_active_memory", int)
         return Footprint(tuple(models), active_memory())
 
@@ -75,7 +93,7 @@ class Toolkit:
 
     def close(self) -> None:
         self.close_decoder()
-        self._close_captioner()
+        self._close_large_model()
 
     def _load_captioner(self, spec: CaptionerSpec) -> "Captioner":
         if isinstance(spec, OllamaSpec):
@@ -86,10 +104,11 @@ class Toolkit:
 
         return MlxCaptioner(spec.name, self._report_download, spec.memory_limit_bytes)
 
-    def _close_captioner(self) -> None:
-        if self._captioner:
-            self._captioner[1].close()
-        self._captioner = None
+    def _close_large_model(self) -> None:
+        """There is room for the captioner or for Whisper, never both."""
+        if loaded := self._captioner or self._whisper:
+            loaded[1].close()
+        self._captioner = self._whisper = None
 
     def _report_download(self, model: str, done_bytes: int, total_bytes: int) -> None:
         self.report(Progress(done_bytes / max(total_bytes, 1), download=model))

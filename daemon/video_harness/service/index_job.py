@@ -16,6 +16,7 @@ from video_harness.service.pace import Pace
 from video_harness.settings import Settings
 
 SURVEYING = "looking for footage"
+_UNHEARD = "It is a sound file. To search what is said in it, index it with `--passes speech`."
 
 
 class Order(Struct, frozen=True, kw_only=True):
@@ -135,6 +136,7 @@ class IndexJob(Job):
         summary = self._catalog.summary(file.media_id) if file.media_id else None
         error = file.error or (file.twin_of.error if file.twin_of else None)
         clip = self._catalog.clip(file.media_id) if file.media_id and summary and summary.damaged else None
+        unheard = summary is not None and summary.width == 0 and "speech" not in summary.finished and not error
         return FileReport(
             path=printable(file.path),
             media_id=file.media_id,
@@ -144,6 +146,7 @@ class IndexJob(Job):
             warnings=[
                 f"Frames {span.source_in} to {span.source_out - 1} are damaged and were skipped."
                 for span in (clip.damaged if clip else [])
-            ],
+            ]
+            + [_UNHEARD] * unheard,
             error=error,
         )

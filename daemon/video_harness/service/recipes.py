@@ -7,8 +7,15 @@ import psutil
 from video_harness.index.clip import Summary
 from video_harness.index.library import Library
 from video_harness.index.records import Recipe
+from video_harness.index.subtitle_files import subtitles_beside, subtitles_digest
 from video_harness.media import PASS_ORDER, PassName, SampleMode
-from video_harness.models.identity import EMBEDDER, default_caption_model, on_apple_silicon
+from video_harness.models.identity import (
+    EMBEDDER,
+    TEXT_MODEL,
+    default_caption_model,
+    default_speech_model,
+    on_apple_silicon,
+)
 from video_harness.models.ollama_captioner import ollama_has_model
 from video_harness.passes.tasks import ALGORITHMS, CaptionerSpec, MlxSpec, OllamaSpec
 from video_harness.service.companions import lut_digest
@@ -27,6 +34,10 @@ def passes_for(asked: tuple[PassName, ...] | None, settings: Settings) -> tuple[
     usual += ["captions"] if settings.captioner or settings.caption_model else []
     wanted = asked or settings.passes or usual
     return tuple(name for name in PASS_ORDER if name == "picture" or name in wanted)
+
+
+def speech_model(settings: Settings) -> str:
+    return settings.speech_model or default_speech_model()
 
 
 def _captioners(settings: Settings) -> list[CaptionerSpec]:
@@ -82,6 +93,11 @@ class Recipes:
         match pass_name:
             case "picture":
                 return [EMBEDDER]
+            case "text":
+                return [TEXT_MODEL]
+            case "speech":
+                subtitles = subtitles_beside(path)
+                return [subtitles_digest(subtitles) if subtitles else speech_model(self._settings)]
             case "captions":
                 return [spec.name for spec in _captioners(self._settings)]
         return [""]

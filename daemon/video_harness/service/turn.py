@@ -76,7 +76,9 @@ class Turn:
     def _task(self, media_id: str) -> Analyse:
         job, settings = self.job, self.job.settings
         captioner = captioner_for_pass(settings) if self.pass_name == "captions" else None
-        if isinstance(captioner, MlxSpec) and (hint := slow_blas_hint()) and hint not in job.warnings:
+        subtitles = subtitles_beside(self.file.path) if self.pass_name == "speech" else None
+        runs_mlx = isinstance(captioner, MlxSpec) or (self.pass_name == "speech" and not subtitles)
+        if runs_mlx and (hint := slow_blas_hint()) and hint not in job.warnings:
             job.warnings.append(hint)
         return Analyse(
             path=self.file.path,
@@ -88,7 +90,7 @@ class Turn:
             afresh=job.order.force and self.file.fraction == 0,
             captioner=captioner,
             caption_size_px=settings.caption_size_px,
-            subtitles=subtitles_beside(self.file.path) if self.pass_name == "speech" else None,
+            subtitles=subtitles,
             memory_limit_bytes=limits_for(settings).memory_bytes,
         )
 

@@ -11,7 +11,7 @@ from video_harness.protocol.client import Client
 from video_harness.protocol.daemon import GetStatus
 from video_harness.settings import Settings, load_settings
 from video_harness.setup.finding import Finding, broken_library
-from video_harness.setup.model_checks import check_captioners, check_search_model
+from video_harness.setup.model_checks import check_captioners, check_search_model, check_speech_model
 from video_harness.setup.resolve_checks import check_resolve
 from video_harness.setup.resolve_folders import Machine
 
@@ -30,6 +30,7 @@ def diagnose(home: Home) -> Iterator[Finding]:
         yield Finding("settings", "ok", f"{home.settings_file} " + ("is valid." if found else "is absent: defaults."))
     yield _check_decoder()
     yield check_search_model()
+    yield check_speech_model(settings)
     yield from check_captioners(settings)
     yield _check_disk(home)
     yield from check_resolve(home, settings, Machine())

@@ -18,10 +18,11 @@ from video_harness.models.identity import (
     slow_blas_hint,
 )
 from video_harness.models.ollama_captioner import ollama_url, require_ollama_model
-from video_harness.service.recipes import limits_for, passes_for
+from video_harness.service.recipes import limits_for, passes_for, speech_model
 from video_harness.settings import Settings
 from video_harness.setup.finding import Finding, broken_library, shortfall
 
+_MLX_MODULES = {"caption": ("mlx_vlm", "mlx_captioner"), "speech": ("mlx_audio", "whisper")}
 _NOT_CACHED = "is not downloaded yet. Its first use needs a connection to Hugging Face."
 
 
@@ -41,11 +42,16 @@ def check_captioners(settings: Settings) -> Iterator[Finding]:
     ollama = _check_ollama(settings) if settings.captioner != "mlx" else None
     if settings.captioner != "ollama":
         ollama_serves = ollama is not None and ollama.status == "ok" and not on_apple_silicon()
-        yield _check_mlx(settings, needed="captions" in passes_for(None, settings) and not ollama_serves)
+        needed = "captions" in passes_for(None, settings) and not ollama_serves
+        yield _check_mlx("caption", settings.caption_model or default_caption_model(), settings, needed=needed)
         if hint := slow_blas_hint():
             yield Finding("openblas", "note", hint)
     if ollama:
         yield ollama
+
+
+def check_speech_model(settings: Settings) -> Finding:
+    return _check_mlx("speech", speech_model(settings), settings, needed="speech" in passes_for(None, settings))
 
 
 def _check_ollama(settings: Settings) -> Finding:
@@ -57,31 +63,31 @@ def _check_ollama(settings: Settings) -> Finding:
     return Finding("ollama", "ok", f"{ollama_url(settings.ollama_host)} has {settings.ollama_model}.")
 
 
-def _check_mlx(settings: Settings, *, needed: bool) -> Finding:
-    name = settings.caption_model or default_caption_model()
+def _check_mlx(use: str, name: str, settings: Settings, *, needed: bool) -> Finding:
+    subject, setting, (library, module) = f"{use} model", f"`{use}_model`", _MLX_MODULES[use]
     try:
         # Importing takes seconds, which are spent only if it is needed or to word its absence.
-        if needed or not find_spec("mlx_vlm"):
-            import_module("video_harness.models.mlx_captioner")
+        if needed or not find_spec(library):
+            import_module(f"video_harness.models.{module}")
         folder = Path(name).expanduser()
         stored_bytes = _weight_bytes(folder) if folder.is_dir() else _cached_weight_bytes(name, "config.json")
     except ModelError as error:
-        return shortfall("caption model", str(error), needed=needed)
+        return shortfall(subject, str(error), needed=needed)
     except HFValidationError:
-        problem = f"{name} is neither a folder nor a name on Hugging Face. Correct `caption_model`."
-        return shortfall("caption model", problem, needed=needed)
+        problem = f"{name} is neither a folder nor a name on Hugging Face. Correct {setting}."
+        return shortfall(subject, problem, needed=needed)
     if not stored_bytes and folder.is_dir():
-        return shortfall("caption model", f"{name} has no safetensors weights. Correct `caption_model`.", needed=needed)
+        return shortfall(subject, f"{name} has no safetensors weights. Correct {setting}.", needed=needed)
     if not stored_bytes:
-        return Finding("caption model", "note", f"{name} {_NOT_CACHED}")
+        return Finding(subject, "note", f"{name} {_NOT_CACHED}")
 
     loaded_bytes = stored_bytes * (1 if on_apple_silicon() else 2)  # The CPU takes them widened to 32 bits.
     ceiling_bytes = limits_for(settings).memory_bytes
     fit = f"{name} needs {loaded_bytes / 1e6:,.0f} MB for its weights, of the {ceiling_bytes / 1e6:,.0f} MB allowed."
     if loaded_bytes > ceiling_bytes:
-        fix = "Raise `memory_ceiling_gb`, or set `caption_model` to a smaller one."
-        return shortfall("caption model", f"{fit} {fix}", needed=needed)
-    return Finding("caption model", "ok", fit)
+        fix = f"Raise `memory_ceiling_gb`, or set {setting} to a smaller one."
+        return shortfall(subject, f"{fit} {fix}", needed=needed)
+    return Finding(subject, "ok", fit)
 
 
 def _cached_weight_bytes(repo: str, companion_file: str, revision: str | None = None) -> int:

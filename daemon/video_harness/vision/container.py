@@ -12,7 +12,7 @@ from av.stream import Disposition
 from av.video.stream import VideoStream
 
 from video_harness.errors import BadMedia, LimitExceeded
-from video_harness.media import MAX_DURATION_HOURS, MAX_SIDE_PX
+from video_harness.media import MAX_DURATION_HOURS, MAX_SIDE_PX, SOUND_SUFFIXES
 
 COPY_AGAIN = "Copy it again from the original."
 _TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf", "concat", "hls"}
@@ -51,8 +51,7 @@ def check_duration(path: Path, duration_s: Fraction) -> None:
         raise LimitExceeded(f"{path} is over the limit of {MAX_DURATION_HOURS} hours. Split it into shorter files.")
 
 
-def open_video(path: Path, *, hardware: bool = False) -> tuple[InputContainer, VideoStream]:
-    """The container, which the caller closes, and its main video stream."""
+def open_container(path: Path, *, hardware: bool = False) -> InputContainer:
     try:
         container = av.open(
             str(path.absolute()),
@@ -61,7 +60,16 @@ def open_video(path: Path, *, hardware: bool = False) -> tuple[InputContainer, V
             **_LENIENT_TAGS,
         )
     except av.FFmpegError as error:
-        raise _not_video(path) from error
+        raise _not_media(path) from error
+    if container.format.name in _TEXT_FORMATS:
+        container.close()
+        raise _not_media(path)
+    return container
+
+
+def open_video(path: Path, *, hardware: bool = False) -> tuple[InputContainer, VideoStream]:
+    """The container, which the caller closes, and its main video stream."""
+    container = open_container(path, hardware=hardware)
     try:
         return container, _main_video_stream(path, container)
     except BaseException:
@@ -73,14 +81,17 @@ def is_format(stream: VideoStream, *names: str) -> bool:
     return stream.container.format.name.partition(",")[0] in names
 
 
+def picture_streams(container: InputContainer) -> list[VideoStream]:
+    """Cover art is not a picture."""
+    return [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]
+
+
 def _main_video_stream(path: Path, container: InputContainer) -> VideoStream:
-    if container.format.name in _TEXT_FORMATS:
-        raise _not_video(path)
-    streams = [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]
+    streams = picture_streams(container)
     if not streams:
         if any(stream.codec_context and stream.codec_context.channels for stream in container.streams.audio):
-            raise BadMedia(f"{path} has sound but no picture. Give a video, JPEG or PNG file.")
-        raise _not_video(path)
+            raise BadMedia(f"{path} has sound but no picture. To search its sound, save it as M4A or WAV.")
+        raise _not_media(path)
     decodable = [stream for stream in streams if stream.codec_context]
     if not decodable:
         raise BadMedia(f"{path} is in a video codec that cannot be decoded. Convert it to ProRes or H.264.")
@@ -89,7 +100,7 @@ def _main_video_stream(path: Path, container: InputContainer) -> VideoStream:
     return stream
 
 
-def _not_video(path: Path) -> BadMedia:
+def _not_media(path: Path) -> BadMedia:
     try:
         with path.open("rb") as file:
             starts_as_movie = file.read(8)[4:] in (b"ftyp", b"mdat", b"moov", b"wide")
@@ -97,4 +108,5 @@ def _not_video(path: Path) -> BadMedia:
         return unreadable(path, error)
     if starts_as_movie:
         return BadMedia(f"{path} is truncated or unfinished: its index is missing. {COPY_AGAIN}")
-    return BadMedia(f"{path} is not a video, JPEG or PNG file, or its start is damaged. Check that it plays.")
+    kind = "sound" if path.suffix.lower() in SOUND_SUFFIXES else "video, JPEG or PNG"
+    return BadMedia(f"{path} is not a {kind} file, or its start is damaged. Check that it plays.")

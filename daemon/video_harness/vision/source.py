@@ -1,4 +1,4 @@
-"""Works out, on opening, all that can be known of a video or a still short of decoding it through."""
+"""Works out, on opening, all that can be known of a media file short of decoding it through."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -13,8 +13,9 @@ from av.video.stream import VideoStream
 from numpy.typing import NDArray
 
 from video_harness.errors import BadMedia
-from video_harness.media import AudioTrack, MediaFacts
+from video_harness.media import MediaFacts
 from video_harness.timebase import FrameRange, nearest_frame
+from video_harness.vision.camera import with_camera
 from video_harness.vision.container import COPY_AGAIN, check_duration, check_file, is_format, open_video
 from video_harness.vision.packets import (
     Mark,
@@ -28,6 +29,7 @@ from video_harness.vision.packets import (
 )
 from video_harness.vision.picture import Display, turn_of
 from video_harness.vision.reader import PictureReader
+from video_harness.vision.sound_file import audio_tracks, sound_facts
 from video_harness.vision.start_timecode import start_timecode
 from video_harness.vision.still import read_still
 from video_harness.vision.table import (
@@ -46,9 +48,9 @@ _BOTTOM_FIRST_FIELD_ORDERS = (3, 5)
 
 @dataclass(frozen=True)
 class _StillReader:
-    frame: av.VideoFrame
+    frame: av.VideoFrame | None
 
-    def read(self, index: int, *, more_follow: bool = False) -> av.VideoFrame:
+    def read(self, index: int, *, more_follow: bool = False) -> av.VideoFrame | None:
         return self.frame
 
     def close(self) -> None:
@@ -67,11 +69,19 @@ class Source:
 
 def open_source(path: Path) -> Source:
     check_file(path)
+    if sound := sound_facts(path):
+        return _without_pictures(sound)
     still = read_still(path)
     return _open_video(path) if still is None else _open_still(path, *still)
 
 
-def _open_still(path: Path, frame: av.VideoFrame, codec: str) -> Source:
+def _without_pictures(facts: MediaFacts) -> Source:
+    none = np.zeros(0, np.int64)
+    table = PictureTable(none, none, np.zeros(0, np.bool_), intra_only=True, pts_ticks=none)
+    return Source(facts, table, Display(), _StillReader(None))
+
+
+def _open_still(path: Path, frame: av.VideoFrame, codec: str, tags: dict[str, str]) -> Source:
     facts = MediaFacts(
         kind="still",
         media_fps=_STILL_FPS,
@@ -83,7 +93,7 @@ def _open_still(path: Path, frame: av.VideoFrame, codec: str) -> Source:
     )
     zero = np.zeros(1, np.int64)
     table = PictureTable(zero, np.array([path.stat().st_size]), np.array([True]), intra_only=True, pts_ticks=zero)
-    return Source(facts, table, Display(), _StillReader(frame))
+    return Source(with_camera(facts, path, tags), table, Display(), _StillReader(frame))
 
 
 def _open_video(path: Path) -> Source:
@@ -111,6 +121,7 @@ def _open_video(path: Path) -> Source:
         fps = media_rate(packets.pts[order], tick_s(stream), declared_rates)
         table = picture_table(packets, order, fps * tick_s(stream))
         facts = _facts(path, container, stream, packets, table, fps, display.size(first))
+        facts = with_camera(facts, path, stream.metadata | container.metadata)
         check_duration(path, table.frames[-1].item() / fps)
 
         lost = lost_stretches(packets, order, table)
@@ -170,16 +181,7 @@ def _facts(
         video_start_s=int(table.pts_ticks[0]) * tick_s(stream),
         time_base_s=tick_s(stream),
         pts_runs=step_runs(table.pts_ticks),
-        audio=tuple(
-            AudioTrack(
-                codec=track.codec_context.codec.canonical_name,
-                channels=track.codec_context.channels,
-                sample_rate_hz=track.codec_context.sample_rate,
-                start_s=(track.start_time or 0) * tick_s(track),
-            )
-            for track in container.streams.audio
-            if track.codec_context
-        ),
+        audio=audio_tracks(container),
     )
 
 
