@@ -12,6 +12,13 @@ MediaName = Annotated[str, Meta(description="A media id, an absolute path, or a 
 FrameNumber = Annotated[int, Meta(description="A source frame, counted from 0 at the clip's own rate.")]
 
 
+class FrameOf(Struct, frozen=True):
+    """A search hit can be passed as it is."""
+
+    media_id: MediaName
+    frame: FrameNumber
+
+
 class Probed(Struct, kw_only=True):
     media_id: str
     path: str
@@ -25,6 +32,9 @@ class Probed(Struct, kw_only=True):
     codec: str
     variable_rate: bool
     audio_channels: int
+    camera: str | None
+    shoot_date: str | None
+    log_curve: str | None
 
 
 @operation("probe", slow=True, read_only=True)

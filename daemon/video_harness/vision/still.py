@@ -8,18 +8,20 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from video_harness.errors import BadMedia
 from video_harness.media import MAX_SIDE_PX
+from video_harness.vision.camera import exif_tags
 from video_harness.vision.container import COPY_AGAIN, check_size, too_large
 
 Image.MAX_IMAGE_PIXELS = MAX_SIDE_PX**2  # Pillow's own limit is lower than ours.
 
 
-def read_still(path: Path) -> tuple[av.VideoFrame, str] | None:
-    """The upright picture and its codec's name, or None if the file is neither JPEG nor PNG."""
+def read_still(path: Path) -> tuple[av.VideoFrame, str, dict[str, str]] | None:
+    """The upright picture, its codec's name and its tags, or None if the file is neither JPEG nor PNG."""
     try:
         with Image.open(path, formats=("JPEG", "PNG")) as image:
             check_size(path, *image.size)
             ImageOps.exif_transpose(image, in_place=True)
-            return av.VideoFrame.from_ndarray(_rgb(image), "rgb24"), "png" if image.format == "PNG" else "jpeg"
+            codec = "png" if image.format == "PNG" else "jpeg"
+            return av.VideoFrame.from_ndarray(_rgb(image), "rgb24"), codec, exif_tags(image.getexif())
     except UnidentifiedImageError:
         return None
     except Image.DecompressionBombError as error:

@@ -29,6 +29,9 @@ def probe(call: Call, request: Probe) -> Probed:
         codec=facts.codec,
         variable_rate=facts.variable_rate,
         audio_channels=sum(track.channels for track in facts.audio),
+        camera=facts.camera,
+        shoot_date=facts.shoot_date,
+        log_curve=facts.log_curve,
     )
 
 
