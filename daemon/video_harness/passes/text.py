@@ -1,0 +1,69 @@
+"""The `text` pass: what is written on screen, and from when to when. docs/text.md tells how."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from video_harness.errors import NotIndexed
+from video_harness.index.clip import Digest
+from video_harness.index.records import Finding, ScreenText
+from video_harness.passes.steps import Step, Work
+from video_harness.passes.tasks import Progress
+from video_harness.timebase import FrameRange
+from video_harness.vision.decoder import Decoder
+from video_harness.vision.lettering import GLANCE_PX, Glance, Lettering
+from video_harness.vision.picture import Picture
+
+_READ_PX = 1280
+_GLANCES_PER_S = 8
+_HEAD_S = 5
+"""A slate is held up only briefly, so this much of the start of a clip is checked twice as often."""
+_SECTION_S = (20, 60)
+"""A section ends after the first, unless that would split a title that came in during it; else after the second."""
+
+
+def text_pass(work: Work) -> Iterator[Step]:
+    digest = Digest.of(work.sidecar)
+    if not digest.summary.is_searchable:
+        raise NotIndexed(f"{work.task.path} needs its picture pass before its text is read. Index it again.")
+    done = int(work.run.resume or 0)
+    for shot in digest.clip.shots:
+        while done < shot.source_out:
+            findings, done = _read_section(work, FrameRange(done, shot.source_out))
+            yield Step(findings, str(done), done / work.decoder.facts.frames)
+
+
+def _read_section(work: Work, rest_of_shot: FrameRange) -> tuple[list[Finding], int]:
+    """The text found, and the frame at which the next section starts."""
+    facts, lettering = work.decoder.facts, Lettering()
+    start, end = rest_of_shot.source_in, rest_of_shot.source_out
+    shortest, longest = (seconds * facts.media_fps for seconds in _SECTION_S)
+    check_from = start
+    for span, picture in _glimpses(work.decoder, rest_of_shot):
+        glance = Glance(span, np.asarray(picture.displayed(GLANCE_PX).convert("L")))
+        if span.source_out <= check_from:
+            lettering.pass_over(glance)
+            continue
+        is_worth_reading = lettering.may_be_new(glance)
+        lettering.note(glance, work.toolkit.text_reader.read(picture.displayed(_READ_PX)) if is_worth_reading else None)
+        work.toolkit.report(Progress(span.source_in / facts.frames))
+        in_head = span.source_in < _HEAD_S * facts.media_fps
+        check_from = span.source_in + round(facts.media_fps / (2 if in_head else 1))
+        if span.source_out - start >= (shortest if lettering.latest_arrival in (None, start) else longest):
+            end = span.source_out
+            break
+    findings: list[Finding] = [
+        ScreenText(
+            run=work.run.number, source_in=span.source_in, source_out=span.source_out, source_frame=frame, text=text
+        )
+        for span, frame, text in lettering.finish()
+    ]
+    return findings, end
+
+
+def _glimpses(decoder: Decoder, span: FrameRange) -> Iterator[tuple[FrameRange, Picture]]:
+    """Evenly spaced pictures, each with the frames that it stands for. Damaged ones are left out."""
+    step = max(1, round(decoder.facts.media_fps / _GLANCES_PER_S))
+    for frame in range(span.source_in, span.source_out, step):
+        for picture in decoder.keyframes([frame]):
+            yield FrameRange(frame, frame + step).clamped_to(span), picture
