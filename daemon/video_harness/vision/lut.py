@@ -2,6 +2,7 @@
 
 import hashlib
 import stat
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -77,10 +78,11 @@ def _parse(text: str) -> tuple[Keywords, NDArray[np.float64]]:
             lines.append(line)
     if not keywords.keys() & {"LUT_1D_SIZE", "LUT_3D_SIZE"}:
         raise ValueError("it has no LUT_3D_SIZE or LUT_1D_SIZE line, as a .cube file in UTF-8 does")
-    rows = np.loadtxt(lines, ndmin=2) if lines else np.empty((0, 3))
-    if rows.shape[1] != 3 or not np.isfinite(rows).all():
-        raise ValueError("its rows are not three numbers each")
-    return keywords, rows
+    with suppress(ValueError):
+        rows = np.loadtxt(lines, ndmin=2) if lines else np.empty((0, 3))
+        if rows.shape[1] == 3 and np.isfinite(rows).all():
+            return keywords, rows
+    raise ValueError("its rows are not three numbers each, written like 0.25 0.5 1.0")
 
 
 def _numbers(keywords: Keywords, name: str, default: list[float]) -> list[float]:
