@@ -1,5 +1,6 @@
 """How little the daemon is felt. `--captions` also shows the caption model's memory being returned."""
 
+import functools
 import statistics
 import subprocess
 import sys
@@ -14,7 +15,10 @@ from video_harness.index.library import Library
 from video_harness.protocol.daemon import GetStatus
 from video_harness.protocol.jobs import CancelJob, Index
 from video_harness.protocol.watching import Watch
-from video_harness.search.ranking import rank
+from video_harness.search.hits import take_of
+from video_harness.search.ranking import Ranking
+from video_harness.search.scoring import Target
+from video_harness.search.syntax import parse_query
 
 FOOTAGE = SHARED_MEDIA / "footage"
 
@@ -37,9 +41,13 @@ def measure_one_clip(product: Product) -> None:
     )
     # A quarter of one of its own vectors scores as a query does.
     vector = catalog.clip_with_vectors(longest.media_id)[1][0] / 4
-    median_ms = statistics.median(
-        times_ms(lambda: rank(catalog, "a person", vector, [longest.media_id], locations.find, 5), 500)
-    )
+
+    def search() -> object:
+        locate = functools.cache(locations.find)
+        ranking = Ranking(catalog, Target(vector), {longest.media_id}, lambda media_id: bool(locate(media_id)), 5)
+        return [take_of(match, locate(longest.media_id)) for match in ranking.matches(parse_query("a person"))]
+
+    median_ms = statistics.median(times_ms(search, 500))
     report(f"Search of one clip of {longest.moments} moments", f"{median_ms:.2f} ms", "under 1 ms", median_ms < 1)
 
 

@@ -25,6 +25,10 @@ def test_a_hit_is_the_matching_shot_to_the_frame(harness, reel):
         "caption": None,
         "offline": False,
         "drive": None,
+        "words": None,
+        "verified": None,
+        "similar": [],
+        "picture": None,
     }
 
 

@@ -1,19 +1,24 @@
 """Sidecars with chosen scores, for testing the ranking apart from the model."""
 
+import itertools
 from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
+from msgspec import structs
 
 from video_harness.index.catalog import Catalog
 from video_harness.index.clip import pack_vectors
 from video_harness.index.locations import Whereabouts
-from video_harness.index.records import CaptionRecord, Header, Sample, ShotStart
+from video_harness.index.records import CaptionRecord, Header, Sample, ScreenText, Sentence, ShotStart
 from video_harness.index.sidecar import appending_to
-from video_harness.media import Boundary, MediaFacts
+from video_harness.media import Boundary, MediaFacts, Word
 from video_harness.models.identity import DIMENSIONS
 from video_harness.passes.tasks import picture_recipe
-from video_harness.search.ranking import rank
+from video_harness.search.hits import take_of
+from video_harness.search.ranking import Ranking
+from video_harness.search.scoring import Target
+from video_harness.search.syntax import parse_query
 
 QUERY = np.eye(DIMENSIONS, dtype=np.float32)[0]
 MOMENT_FRAMES = 10
@@ -29,28 +34,51 @@ class ScoredLibrary:
         self.folder, self.media_ids = folder, []
         self.catalog = Catalog(folder, folder)
 
-    def add(self, media_id, scores, cuts=(), captions=None):
-        """A moment of ten frames for each score. `cuts` and `captions` count in moments."""
+    def add(self, media_id, scores, cuts=(), captions=None, said=(), written=None, look=None, **more_facts):
+        """A moment of ten frames for each score. `cuts`, `captions` and `written` count in moments, and each word
+        that is `said` takes two frames. Clips with the same `look` are retakes."""
         frames = len(scores) * MOMENT_FRAMES
-        facts = MediaFacts(kind="video", media_fps=Fraction(25), frames=frames, stored_frames=frames, width=8, height=8)
+        facts = MediaFacts(
+            **{"kind": "video", "media_fps": Fraction(25), "width": 16, "height": 9} | more_facts,
+            frames=frames,
+            stored_frames=frames,
+        )
         picture = [
             ShotStart(run=1, boundary=Boundary(source_frame=place * MOMENT_FRAMES, transition="cut"))
             for place in (0, *cuts)
         ]
         for place, score in enumerate(scores):
-            embedding = pack_vectors(score * QUERY + np.sqrt(1 - score**2) * np.roll(QUERY, 1))
+            rest = np.roll(QUERY, look or len(self.media_ids) + 100)
+            embedding = pack_vectors(score * QUERY + np.sqrt(1 - score**2) * rest)
             picture.append(Sample(run=1, **span_of(place), pts_seconds=0, media_fps=Fraction(25), embedding=embedding))
-        words = [
-            CaptionRecord(run=2, **span_of(place), description=text, tags={})
-            for place, text in (captions or {}).items()
-        ]
-        for pass_name, findings in (("picture", picture), ("captions", words)):
-            with appending_to(self.folder, Header(media_id=media_id, facts=facts)) as writer:
-                run = writer.start(picture_recipe(pass_name, "scene"), afresh=True)
-                writer.checkpoint(run, findings, "")
-                writer.end(run)
+        runs = {
+            "picture": picture,
+            "captions": [
+                CaptionRecord(run=2, **span_of(place), description=text, tags={})
+                for place, text in (captions or {}).items()
+            ],
+            "text": [ScreenText(run=3, **span_of(place), text=text) for place, text in (written or {}).items()],
+            "speech": list(sentences_of(said, run=4)),
+        }
+        write_runs(self.folder, media_id, facts, runs)
         self.catalog.refresh(media_id)
         self.media_ids.append(media_id)
 
-    def search(self, subject="anything", top_k=5, nearest=False):
-        return rank(self.catalog, subject, QUERY, self.media_ids, lambda name: Whereabouts(Path(name)), top_k, nearest)
+    def search(self, typed="anything", top_k=5, nearest=False):
+        ranking = Ranking(self.catalog, Target(QUERY), self.media_ids, lambda media_id: True, top_k, nearest)
+        return [take_of(match, Whereabouts(Path(match.clip.media_id))) for match in ranking.matches(parse_query(typed))]
+
+
+def sentences_of(texts, run, start=0, word_frames=2):
+    frames = itertools.count(start, word_frames)
+    for text in texts:
+        words = [Word(word, frame := next(frames), frame + word_frames) for word in text.split()]
+        yield Sentence(run=run, source_in=words[0].source_in, source_out=words[-1].source_out, text=text, words=words)
+
+
+def write_runs(folder, media_id, facts, findings_by_pass):
+    for pass_name, findings in findings_by_pass.items():
+        with appending_to(folder, Header(media_id=media_id, facts=facts)) as writer:
+            run = writer.start(picture_recipe(pass_name, "scene"), afresh=True)
+            writer.checkpoint(run, [structs.replace(finding, run=run.number) for finding in findings], "")
+            writer.end(run)

@@ -29,6 +29,8 @@ _scope_option = click.option(
 @click.option("--handles", "handles_s", type=_SECONDS, default=0, metavar="S", help="Add this at each end.")
 @click.option("--track", type=int, default=1, help="The video and audio track to place on.")
 @click.option("--order", type=click.Choice(["query", "source", "confidence"], case_sensitive=False), default="query")
+@click.option("--refine/--no-refine", default=True, help="Tighten each hit to where its subject enters and leaves.")
+@click.option("--whole-sentences/--words-only", default=True, help="How much of a speech hit to place.")
 @click.option("--dry-run", is_flag=True, help="Only say what would be placed.")
 def cut(hits: str, **options: Any) -> int:
     """Build a selects timeline from the best hits of each query, as a file or in Resolve."""

@@ -11,6 +11,7 @@ from video_harness.cli.output import print_table, say, show
 from video_harness.errors import InvalidRequest, StorageError
 from video_harness.protocol.asking import DEFAULT_PROMPT, Ask
 from video_harness.protocol.footage import GetFrame, ListShots, Probe
+from video_harness.protocol.transcripts import GetSubtitles, GetTranscript, SaidSentence
 from video_harness.serial import to_plain
 from video_harness.timebase import TimecodeClock
 
@@ -58,11 +59,7 @@ def frame(media: str, frame: int, output: str) -> None:
         raise InvalidRequest(f"{file} is not a kind of image that can be written. End it in .jpg, .png or .tif.")
     if file.resolve() == Path(media).resolve():
         raise InvalidRequest(f"{file} is the footage itself. Choose another name.")
-    image = call(GetFrame(media, frame, image_format=image_format))
-    try:
-        file.write_bytes(image.data)
-    except OSError as error:
-        raise StorageError(f"{file} cannot be written: {error.strerror}. Choose another place.") from error
+    _save(file, call(GetFrame(media, frame, image_format=image_format)).data)
     show({"file": output, "frame": frame}, lambda: say(f"Saved frame {frame} as {output}."))
 
 
@@ -74,3 +71,28 @@ def ask(media: str, frame: int, prompt: str) -> None:
     """Ask the vision-language model about one frame."""
     described = call(Ask(media, frame, prompt))
     show(described, lambda: say(described.result.description))
+
+
+@command("transcript")
+@click.argument("media", type=MEDIA)
+@click.option("-o", "--output", type=PATH, metavar="FILE", help="Write it as an .srt file.")
+def transcript(media: str, output: str | None) -> None:
+    """Show what is said in a clip."""
+    if output:
+        if not output.lower().endswith(".srt"):
+            raise InvalidRequest(f"{output} is not a subtitle file. End it in .srt.")
+        _save(Path(output), call(GetSubtitles(media)).text.encode())
+        show({"file": output}, lambda: say(f"Wrote {output}."))
+        return
+    sentences, offset = list[SaidSentence](), 0
+    while (page := call(GetTranscript(media, with_words=True, offset=offset))).sentences:
+        sentences += page.sentences
+        offset = len(sentences)
+    show(sentences, lambda: print_table(["In", "Said"], ([each.timecode_in, each.text] for each in sentences)))
+
+
+def _save(file: Path, content: bytes) -> None:
+    try:
+        file.write_bytes(content)
+    except OSError as error:
+        raise StorageError(f"{file} cannot be written: {error.strerror}. Choose another place.") from error

@@ -1,11 +1,12 @@
 """A cache of all sidecars that can be searched. It is rebuilt from them whenever it is missing or damaged."""
 
+import itertools
 import json
 import logging
 import sqlite3
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -13,23 +14,38 @@ from video_harness.errors import StorageError
 from video_harness.index.clip import Clip, Digest, Summary, Vectors, unpack_vectors
 from video_harness.index.database import Database
 from video_harness.index.sidecar import read_sidecar, sidecar_path
+from video_harness.index.word_index import TOKENIZER, WORD_BREAK, indexable
 from video_harness.models.identity import EMBEDDER
 from video_harness.serial import from_json, to_json
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-_LAYOUT = f"2 {EMBEDDER}"
+_LAYOUT = f"3 {EMBEDDER}"
 _CACHED_MOMENTS = 10_000
 # A passage's rowid is its clip's key followed by its place in the clip, so a clip's passages are one range of rows.
 _PASSAGE_BITS = 24
-_SCHEMA = """
+_MAX_PASSAGES = 500
+_MATCH_MARK, _NEXT = "\x02", "\x1e"
+_SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS media (
     key INTEGER PRIMARY KEY, media_id TEXT UNIQUE NOT NULL, stamp TEXT NOT NULL, summary BLOB NOT NULL
 );
 CREATE TABLE IF NOT EXISTS clips (key INTEGER PRIMARY KEY, clip BLOB NOT NULL, vectors BLOB NOT NULL);
-CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(text, tags, tokenize = 'porter unicode61 remove_diacritics 2');
+CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(speech, captions, text, tokenize = '{TOKENIZER}');
 """
+
+
+Among = Collection[str] | None
+"""The media to look in, or None for all."""
+
+
+class FoundPassage(NamedTuple):
+    media_id: str
+    place: int
+    """In its clip's passages."""
+    matched_words: list[int]
+    """For speech, by place in `Clip.words_from`."""
 
 
 class Entry(NamedTuple):
@@ -69,18 +85,41 @@ class Catalog:
             self._recent.move_to_end(media_id)
             return self._recent[media_id]
 
-    def best_scores(self, query: Vectors, media_ids: Collection[str]) -> dict[str, float]:
-        """Each media's highest cosine with the query."""
-        loaded = {media_id: self.clip_with_vectors(media_id) for media_id in media_ids}
-        return {key: float((both[1] @ query).max()) for key, both in loaded.items() if both and len(both[1])}
+    def count_indexed(self, media_ids: Collection[str]) -> tuple[int, int]:
+        """How many have anything to search, and how many have finished their picture pass."""
+        summaries = [entry.summary for media_id in media_ids if (entry := self._entries.get(media_id))]
+        return sum(bool(s.moments or s.finished.keys() - {"shots"}) for s in summaries), sum(
+            s.is_searchable for s in summaries
+        )
 
-    def matching_passages(self, expression: str, media_ids: Collection[str], limit: int) -> list[tuple[str, int]]:
-        """(media id, place in its clip's passages) for an FTS5 expression, best first."""
+    def shot_on(self, date: str) -> list[str]:
+        return [media_id for media_id, entry in list(self._entries.items()) if entry.summary.shoot_date == date]
+
+    def closest_media(self, query: Vectors, among: Among) -> Iterator[tuple[str, float]]:
+        """Each media with its highest cosine, best first."""
+        loaded = {
+            media_id: self.clip_with_vectors(media_id) for media_id in (self._entries if among is None else among)
+        }
+        best = {key: float((both[1] @ query).max()) for key, both in loaded.items() if both and len(both[1])}
+        return iter(sorted(best.items(), key=lambda pair: (-pair[1], pair[0])))
+
+    def matching_passages(self, expression: str, among: Among) -> list[FoundPassage]:
+        """For an FTS5 expression, best first."""
         statement = f"""
-            SELECT media_id, passages.rowid & {(1 << _PASSAGE_BITS) - 1}
+            SELECT media_id, passages.rowid & {(1 << _PASSAGE_BITS) - 1},
+                highlight(passages, 0, '{_MATCH_MARK}', '{_MATCH_MARK}')
             FROM passages CROSS JOIN media ON key = passages.rowid >> {_PASSAGE_BITS}
-            WHERE passages MATCH ? AND media_id IN (SELECT value FROM json_each(?)) ORDER BY rank LIMIT ?"""
-        return self._healing(lambda: self._database.run(statement, [expression, json.dumps(list(media_ids)), limit]))
+            WHERE passages MATCH ?1 AND (?2 IS NULL OR media_id IN (SELECT value FROM json_each(?2)))
+            ORDER BY rank LIMIT {_MAX_PASSAGES}"""
+        parameters = [expression, None if among is None else json.dumps(list(among))]
+        rows = self._healing(lambda: self._database.run(statement, parameters))
+        found = [FoundPassage(media_id, place, _marked_words(marked)) for media_id, place, marked in rows]
+        # A match that starts in the following sentence is that sentence's own.
+        return [
+            each
+            for each, row in zip(found, rows, strict=True)
+            if _MATCH_MARK in row[2].partition(_NEXT)[0] or not row[2]
+        ]
 
     def refresh(self, media_id: str) -> None:
         """Catch up with one sidecar, which may have grown or gone."""
@@ -158,10 +197,28 @@ def _insert(connection: sqlite3.Connection, stamp: str, digest: Digest) -> int:
     key = connection.execute("INSERT INTO media VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
     connection.execute("INSERT INTO clips VALUES (?, ?, ?)", (key, to_json(digest.clip), digest.packed_vectors))
     connection.executemany(
-        "INSERT INTO passages (rowid, text, tags) VALUES (?, ?, ?)",
-        (
-            ((key << _PASSAGE_BITS) + place, passage.text, " ".join(" ".join(tags) for tags in passage.tags.values()))
-            for place, passage in enumerate(digest.clip.passages)
-        ),
+        "INSERT INTO passages (rowid, speech, captions, text) VALUES (?, ?, ?, ?)",
+        (((key << _PASSAGE_BITS) + place, *_columns(digest.clip, place)) for place in range(len(digest.clip.passages))),
     )
     return key
+
+
+def _columns(clip: Clip, place: int) -> list[str]:
+    passage = clip.passages[place]
+    # Padding keeps the last word of one tag from standing together with the first of the next.
+    text = " qq qq qq ".join(map(indexable, [passage.text, *itertools.chain(*passage.tags.values())]))
+    if passage.pass_name == "speech":
+        words = [indexable(word.text) for word in clip.words_from(place)]
+        words[len(passage.words) - 1] += _NEXT
+        text = WORD_BREAK.join(words)
+    return [text if passage.pass_name == column else "" for column in ("speech", "captions", "text")]
+
+
+def _marked_words(marked: str) -> list[int]:
+    places, place = list[int](), 0
+    for number, piece in enumerate(marked.split(_MATCH_MARK)):
+        following = place + piece.count(WORD_BREAK)
+        if number % 2:
+            places += range(place, following + 1)
+        place = following
+    return places

@@ -1,19 +1,20 @@
 """What search needs to know about one media, drawn from its sidecar."""
 
-import itertools
 from bisect import bisect_right
+from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
 import numpy.typing as npt
 from msgspec import Struct, structs
 
-from video_harness.index.records import CaptionRecord, Damage, Recipe, Sample, ShotStart
+from video_harness.index.records import CaptionRecord, Damage, Recipe, Sample, ScreenText, Sentence, ShotStart
 from video_harness.index.sidecar import Run, Sidecar
-from video_harness.media import Boundary, MediaFacts, Shot
+from video_harness.media import Boundary, MediaFacts, Shot, Word
 from video_harness.models.identity import DIMENSIONS, EMBEDDER
 from video_harness.timebase import FrameRange
 
+_RUNS_ON_WITHIN_S = 2
 Vectors = npt.NDArray[np.float32]
 
 
@@ -31,7 +32,10 @@ class Passage(Struct, frozen=True, array_like=True):
     pass_name: str
     span: FrameRange
     text: str
+    frame: int | None = None
+    """The one that was looked at."""
     tags: dict[str, list[str]] = {}
+    words: list[Word] = []
 
 
 class IndexedMoment(Struct, frozen=True, array_like=True):
@@ -71,8 +75,23 @@ class Clip(Struct, frozen=True, kw_only=True):
     def moment_index_at(self, frame: int) -> int:
         return max(0, bisect_right(self.moments, frame, key=lambda moment: moment.source_in) - 1)
 
-    def caption_at(self, frame: int) -> str | None:
-        return next((p.text for p in self.passages if p.pass_name == "captions" and frame in p.span), None)
+    def moments_over(self, span: FrameRange) -> slice:
+        return slice(self.moment_index_at(span.source_in), self.moment_index_at(span.source_out - 1) + 1)
+
+    def passages_of(self, pass_name: str) -> list[Passage]:
+        return [passage for passage in self.passages if passage.pass_name == pass_name]
+
+    def caption_at(self, frame: int) -> Passage | None:
+        return next((p for p in self.passages if p.pass_name == "captions" and frame in p.span), None)
+
+    def words_from(self, place: int) -> list[Word]:
+        """A sentence's words and, if it runs straight on, the next one's: a phrase may span the two."""
+        sentence, following = self.passages[place], self.passages[place + 1 : place + 2]
+        pause_frames = _RUNS_ON_WITHIN_S * self.facts.media_fps
+        runs_on = [
+            each for each in following if 0 <= each.span.source_in - sentence.span.source_out + 1 <= pause_frames
+        ]
+        return sentence.words + (runs_on[0].words if sentence.words and runs_on else [])
 
 
 class Summary(Struct, frozen=True, kw_only=True):
@@ -83,6 +102,10 @@ class Summary(Struct, frozen=True, kw_only=True):
     moments: int
     damaged: int
     duration_s: float
+    width: int
+    height: int
+    camera: str | None
+    shoot_date: str | None
 
     @property
     def is_searchable(self) -> bool:
@@ -110,7 +133,9 @@ class Digest(Struct, frozen=True):
             facts=facts if facts.variable_rate else structs.replace(facts, pts_runs=()),
             boundaries=boundaries,
             moments=_moments(picture, boundaries) if picture else [],
-            passages=list(itertools.chain.from_iterable(map(_passages, runs.values()))),
+            passages=[
+                passage for name in sorted(runs) for passage in sorted(_passages(runs[name]), key=lambda p: p.span)
+            ],
             damaged=sorted({record.span for record in scan.all(Damage)}) if scan else [],
         )
         summary = Summary(
@@ -119,6 +144,10 @@ class Digest(Struct, frozen=True):
             moments=len(samples),
             damaged=len(clip.damaged),
             duration_s=clip.facts.seconds_at(clip.facts.frames),
+            width=facts.width,
+            height=facts.height,
+            camera=facts.camera,
+            shoot_date=facts.shoot_date,
         )
         return cls(summary, clip, b"".join(sample.embedding for sample in samples))
 
@@ -137,5 +166,12 @@ def _moments(picture: Run, boundaries: list[Boundary]) -> list[IndexedMoment]:
     ]
 
 
-def _passages(run: Run) -> list[Passage]:
-    return [Passage("captions", record.span, record.description, record.tags) for record in run.all(CaptionRecord)]
+def _passages(run: Run) -> Iterator[Passage]:
+    for record in run.findings:
+        match record:
+            case CaptionRecord():
+                yield Passage("captions", record.span, record.description, record.source_frame, record.tags)
+            case ScreenText():
+                yield Passage("text", record.span, record.text, record.source_frame)
+            case Sentence() if record.words:
+                yield Passage("speech", record.span, record.text, words=record.words)

@@ -4,10 +4,10 @@ import sqlite3
 from pathlib import Path
 
 from video_harness.errors import StorageError
-from video_harness.index import history, locations, luts, pool, selects, stored_jobs, watched
+from video_harness.index import corrections, history, locations, luts, names, pool, selects, stored_jobs, watched
 from video_harness.index.database import Database
 
-_TABLES = (history, locations, luts, pool, selects, stored_jobs, watched)
+_TABLES = (corrections, names, history, locations, luts, pool, selects, stored_jobs, watched)
 
 
 class Library:
@@ -24,6 +24,8 @@ class Library:
         self.pools = pool.KnownPools(self._database)
         self.selects = selects.SelectsLists(self._database)
         self.history = history.History(self._database)
+        self.names = names.Names(self._database)
+        self.corrections = corrections.Corrections(self._database)
         self.jobs = stored_jobs.StoredJobs(self._database)
         self.watched = watched.WatchedFolders(self._database)
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from video_harness.errors import BadMedia
 from video_harness.index.database import Database
 from video_harness.index.identity import media_id_of, stamp_of, unreadable
+from video_harness.index.names import Names
 
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS locations (
@@ -49,6 +50,7 @@ class Whereabouts(NamedTuple):
 class Locations:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._names = Names(database)
 
     def identify(self, path: Path, reread: bool = False) -> str:
         """The id of the media now at `path`, which becomes one of its locations. An untouched file is not read."""
@@ -67,6 +69,7 @@ class Locations:
                 self.drop(former.path)
         row = (str(path), media_id, stamp, str(mount_of(path)), _folded(path.name), _folded(path.stem))
         self._database.run("INSERT OR REPLACE INTO locations VALUES (?, ?, ?, ?, ?, ?)", row)
+        self._names.set_for_path(path, media_id)
         return media_id
 
     def find(self, media_id: str, within: tuple[Path, ...] = ()) -> Whereabouts | None:
@@ -104,6 +107,7 @@ class Locations:
 
     def drop(self, path: Path) -> None:
         self._database.run("DELETE FROM locations WHERE path = ?", [str(path)])
+        self._names.drop(str(path))
 
     def drop_deleted(self, under: Path, keep: set[Path]) -> None:
         """Forget files that have left a folder which is still there, unless they lay on a drive that is away."""

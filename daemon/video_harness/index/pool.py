@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from video_harness.index.database import Database
+from video_harness.index.names import Names
 from video_harness.protocol.primitives import PoolClip
 from video_harness.serial import from_json, to_json
 
@@ -20,13 +21,24 @@ _LATEST_PROJECT = "project_id = (SELECT project_id FROM pool_clips ORDER BY rowi
 class KnownPools:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._names = Names(database)
 
     def remember(self, project_id: str, clips: list[tuple[str, PoolClip]], whole_pool: bool) -> None:
         rows = [(project_id, clip.clip_id, media_id, clip.name, clip.bin, to_json(clip)) for media_id, clip in clips]
+        known = set(self._database.run("SELECT * FROM pool_clips WHERE project_id = ?", [project_id]))
+        gone = {row[1] for row in known} - {row[1] for row in rows} if whole_pool else set()
+        for clip_id in gone:
+            self._database.run("DELETE FROM pool_clips WHERE project_id = ? AND clip_id = ?", [project_id, clip_id])
+            self._names.drop(clip_id)
+        for row, (media_id, clip) in zip(rows, clips, strict=True):
+            if row not in known:
+                self._names.set_for_pool_clip(clip, media_id)
         with self._database.transaction() as connection:
-            if whole_pool:
-                connection.execute("DELETE FROM pool_clips WHERE project_id = ?", [project_id])
             connection.executemany("INSERT OR REPLACE INTO pool_clips VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+    def with_linked_sound(self) -> list[tuple[str, PoolClip]]:
+        rows = self._database.run("SELECT media_id, clip FROM pool_clips WHERE instr(clip, CAST('offset' AS BLOB))")
+        return [(media_id, from_json(clip, PoolClip)) for media_id, clip in rows]
 
     def media_named(self, name: str) -> set[str]:
         """By Resolve's id for a clip, or by the clip's name."""

@@ -12,9 +12,10 @@ from video_harness.protocol.jobs import CancelJob, DescribeClip, GetJob
 from video_harness.protocol.library import DescribeShots, GetContactSheet, Limit, ListMedia, Offset
 from video_harness.protocol.resolve import ClearMarkers, GetResolveStatus, MarkRanges
 from video_harness.protocol.schema import schema_of
-from video_harness.protocol.searching import Search, SearchClip
+from video_harness.protocol.searching import Reject, Search, SearchClip, Verify
 from video_harness.protocol.selects import AddSelects, GetSelects, ListSelects
 from video_harness.protocol.table import OPERATIONS, Request
+from video_harness.protocol.transcripts import GetTranscript
 from video_harness.serial import from_plain
 
 Json = dict[str, Any]
@@ -95,6 +96,9 @@ _TOOLS = (
     Tool(CancelJob),
     Tool(Search),
     Tool(SearchClip),
+    Tool(Verify),
+    Tool(Reject),
+    Tool(GetTranscript),
     Tool(Probe),
     Tool(DescribeShots),
     SmallFrame(GetFrame),

@@ -74,6 +74,7 @@ class AnswerQuestion(Task[str], frozen=True):
     prompt: str
     captioner: CaptionerSpec
     size_px: int
+    max_tokens: int
 
 
 class ReadFacts(Task[MediaFacts], frozen=True):

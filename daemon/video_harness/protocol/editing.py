@@ -44,6 +44,8 @@ class Shaping(Request[CutResult], frozen=True, kw_only=True):
     track: Annotated[int, Meta(ge=1, le=99, description="The video and audio track to place on.")] = 1
     order: Literal["query", "source", "confidence"] = "query"
     fps: Annotated[str | None, Meta(description="An exported timeline's rate. By default the first hit's.")] = None
+    refine: Annotated[bool, Meta(description="Tighten a picture hit to where its subject enters and leaves.")] = True
+    whole_sentences: Annotated[bool, Meta(description="Place a speech hit as its whole sentence.")] = True
     dry_run: Annotated[bool, Meta(description="Only say what would be placed.")] = False
 
     def __post_init__(self) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from video_harness.media import Transition
-from video_harness.protocol.footage import FrameNumber, Image, MediaName
+from video_harness.protocol.footage import FrameOf, Image, MediaName
 from video_harness.protocol.searching import Scope
 from video_harness.protocol.table import Request, operation
 
@@ -71,13 +71,6 @@ class DescribeShots(Request[ShotPage], frozen=True):
     media_id: MediaName
     offset: Offset = 0
     limit: Limit = 50
-
-
-class FrameOf(Struct, frozen=True):
-    """A search hit can be passed as it is."""
-
-    media_id: MediaName
-    frame: FrameNumber
 
 
 @operation("contact_sheet", slow=True, read_only=True)

@@ -23,6 +23,10 @@ class SourceRange(Struct, frozen=True, kw_only=True):
     query: Annotated[str, Meta(description="What it shows; names its marker or its section of a timeline.")] = ""
     caption: str | None = None
     confidence: float = 1.0
+    matched: Annotated[
+        tuple[str, ...],
+        Meta(description="A hit's own. With it the ends are tidied for placing; without, kept exactly."),
+    ] = ()
 
 
 class ResolveStatus(Struct, kw_only=True):

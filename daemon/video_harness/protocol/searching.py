@@ -6,14 +6,21 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from video_harness.errors import InvalidRequest, LimitExceeded
-from video_harness.protocol.footage import MediaName
+from video_harness.protocol.footage import FrameOf, MediaName
 from video_harness.protocol.table import Request, operation
 from video_harness.timebase import FrameRange
 
 MAX_QUERY_CHARACTERS = 2000
 MAX_TOP_K = 1000
 
-QueryText = Annotated[str, Meta(description='What to look for, in plain words: "someone in a red shirt".')]
+QueryText = Annotated[
+    str,
+    Meta(
+        description='Plain words, such as "someone in a red shirt", search pictures, speech, on-screen text and names. '
+        'Also: "exact phrase", said:word, text:word, -word, folder:NAME, date:2026-03, camera:fx3, duration:>10s, '
+        "orientation:portrait, shot:wide."
+    ),
+]
 TopK = Annotated[int, Meta(description=f"The most hits to return, 1 to {MAX_TOP_K}.")]
 Nearest = Annotated[bool, Meta(description="Also return the nearest misses, whose confidence is under 0.5.")]
 Scope = Annotated[
@@ -36,7 +43,7 @@ def check_top_k(top_k: int) -> None:
         raise InvalidRequest(f"top_k is {top_k}. Give a number from 1 to {MAX_TOP_K:,}.")
 
 
-class Hit(Struct, frozen=True, kw_only=True):
+class Take(Struct, frozen=True, kw_only=True):
     media_id: str
     path: str
     source_in: int
@@ -53,10 +60,29 @@ class Hit(Struct, frozen=True, kw_only=True):
     offline: bool = False
     drive: str | None = None
     """The drive to plug in, when offline."""
+    words: str | None = None
+    """The sentence said, or the writing on screen, that matched."""
+    verified: bool | None = None
+    """The vision-language model's verdict, if it has been asked."""
 
     @property
     def span(self) -> FrameRange:
         return FrameRange(self.source_in, self.source_out)
+
+
+class SyncedPicture(Struct, frozen=True, kw_only=True):
+    media_id: str
+    path: str
+    source_in: int
+    source_out: int
+    timecode_in: str
+
+
+class Hit(Take, frozen=True, kw_only=True):
+    similar: tuple[Take, ...] = ()
+    """Retakes and copies that look the same."""
+    picture: SyncedPicture | None = None
+    """For a hit in a sound file, the picture that was shot with it."""
 
 
 class Found(Struct, kw_only=True):
@@ -73,13 +99,20 @@ class Search(Request[Found], frozen=True):
     `source_out` exclusive. No hits means no confident match. `not_indexed` counts clips that could not be searched
     yet. Pass hits on to selects_add, timeline_place or marker_upsert."""
 
-    query: QueryText
+    query: QueryText = ""
     scope: Scope = ()
     top_k: TopK = 5
     nearest: Nearest = False
+    like: Annotated[FrameOf | None, Meta(description="Find other pictures like this frame or hit.")] = None
+    like_image: Annotated[bytes | None, Meta(description="Find pictures like this JPEG or PNG, in base64.")] = None
+    verify: Annotated[
+        bool, Meta(description="Slow: a vision-language model checks each hit, and drops it if wrong.")
+    ] = False
+    group: Annotated[bool, Meta(description="Put retakes and copies under the best one, as `similar`.")] = True
 
     def __post_init__(self) -> None:
-        check_text("query", self.query)
+        if self.query.strip() or not (self.like or self.like_image):
+            check_text("query", self.query)
         check_top_k(self.top_k)
 
 
@@ -97,3 +130,43 @@ class SearchClip(Request[list[Hit]], frozen=True):
     def __post_init__(self) -> None:
         check_text("query", self.query)
         check_top_k(self.top_k)
+
+
+class Verdict(Struct):
+    media_id: str
+    frame: int
+    verified: bool | None
+    """None if the model would not say."""
+
+
+@operation("verify", slow=True, read_only=True)
+class Verify(Request[list[Verdict]], frozen=True):
+    """Have a vision-language model say whether each hit's frame really shows the query. It catches wrong colours and
+    counts. While the job runs its `result` holds the verdicts so far. Later searches carry them as `verified`."""
+
+    query: QueryText
+    hits: Annotated[tuple[FrameOf, ...], Meta(min_length=1, max_length=100)]
+
+    def __post_init__(self) -> None:
+        check_text("query", self.query)
+
+
+class Rejected(Struct):
+    query: str
+    rejections: int
+
+
+@operation("reject")
+class Reject(Request[Rejected], frozen=True):
+    """Keep a wrong hit out of this query's results from now on, also after the clip is indexed again."""
+
+    query: QueryText
+    media_id: MediaName
+    source_in: Annotated[int, Meta(ge=0, lt=1 << 62)]
+    source_out: Annotated[int, Meta(ge=1, lt=1 << 62)]
+    undo: bool = False
+
+    def __post_init__(self) -> None:
+        check_text("query", self.query)
+        if self.source_out <= self.source_in:
+            raise InvalidRequest("source_out must be greater than source_in. Give the hit's own range.")

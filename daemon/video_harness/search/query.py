@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from video_harness.index.word_index import words_of
+
 # "Find me all the scenes where ..." says nothing about the picture, and pulls its embedding away.
 _FOOTAGE = r"(?:scenes?|shots?|clips?|footage|moments?|takes?|videos?|frames?|parts?|b-?roll)"
 _REQUEST = re.compile(
@@ -22,14 +24,11 @@ _FILLER = frozenset({
 # fmt: on
 
 
-def subject_of(query: str) -> str:
+def subject_of(query: str, may_be_empty: bool = False) -> str:
     """The query in lower case, without the request around it, its quotes or its closing punctuation."""
     text = " ".join(_QUOTES.sub(" ", unicodedata.normalize("NFKC", query)).lower().split()).strip(" .,;:!?。¿¡")
-    return _REQUEST.sub("", text, count=1).removesuffix(" please").rstrip(", ") or text or query
-
-
-def words_of(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text)
+    subject = _REQUEST.sub("", f"{text} ", count=1).strip().removesuffix(" please").rstrip(", ")
+    return subject if may_be_empty else subject or text
 
 
 def key_words_of(text: str) -> list[str]:

@@ -1,98 +1,143 @@
-"""Finds the best hits for a query among some media."""
+"""Finds the best matches for a query, fusing what is seen, said, written and named."""
 
 import heapq
 import itertools
 import math
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 
-from video_harness.index.catalog import Catalog
+from video_harness.index.catalog import Among, Catalog
 from video_harness.index.clip import Clip, Vectors
-from video_harness.index.locations import Whereabouts
-from video_harness.protocol.searching import Hit
-from video_harness.search.query import key_words_of, words_of
-from video_harness.search.ranges import Peak, peaks
-from video_harness.search.scoring import CUT_OFF, WordMatch, confidence_of, score_moments
+from video_harness.index.word_index import words_of
+from video_harness.search.matches import Match, name_match, picture_matches, word_matches
+from video_harness.search.query import key_words_of
+from video_harness.search.scoring import CERTAIN, CUT_OFF, NAME_SCORE, WORD_SCORES, Target
+from video_harness.search.sieve import Sieve
+from video_harness.search.syntax import Query, Term
+from video_harness.search.words import Closeness, EvidenceByMedia, find_term, find_words
 
-_MAX_PASSAGES = 2000
-
-
-class _Match(NamedTuple):
-    score: float
-    clip: Clip
-    peak: Peak
-    matched: tuple[str, ...]
+# A phrase of this many words is not said by chance.
+_TELLING_WORDS = 3
+_JUST_UNDER = 1e-6
 
 
-def rank(
-    catalog: Catalog,
-    subject: str,
-    vector: Vectors,
-    media_ids: Collection[str],
-    locate: Callable[[str], Whereabouts | None],
-    top_k: int,
-    nearest: bool = False,
-) -> list[Hit]:
-    """Media that `locate` cannot find has been deleted or overwritten, and gives no hit."""
-    floor = -math.inf if nearest else CUT_OFF
-    word_matches = _word_matches(catalog, subject, media_ids)
-    best_scores = catalog.best_scores(vector, media_ids)
-    best_scores.update(dict.fromkeys(word_matches, math.inf))
-    kept: list[tuple[_Match, Whereabouts]] = []
-    for media_id in sorted(best_scores, key=lambda media_id: (-best_scores[media_id], media_id)):
-        if best_scores[media_id] < (kept[-1][0].score if len(kept) == top_k else floor):
-            break
-        matches = list(itertools.islice(_matches(catalog, media_id, vector, word_matches[media_id], floor), top_k))
-        if matches and (whereabouts := locate(media_id)):
-            found = [(match, whereabouts) for match in matches]
-            kept = heapq.nlargest(top_k, kept + found, key=lambda pair: pair[0].score)
-    return [_hit(match, whereabouts) for match, whereabouts in kept]
+@dataclass
+class Ranking:
+    catalog: Catalog
+    target: Target
+    among: Among
+    is_findable: Callable[[str], bool]
+    """False for media that has been deleted or overwritten."""
+    count: int
+    nearest: bool = False
+    named: Callable[[list[str], bool], set[str]] = lambda words, as_phrase: set()
+    sieve: Sieve = field(default_factory=Sieve)
+
+    def matches(self, query: Query) -> list[Match]:
+        """Best first."""
+        if query.required:
+            found = self._required(query)
+            if found or any(term.pass_name for term in query.required):
+                return found
+            # The phrase is nowhere said or written, so its quotes were only punctuation.
+            return self._seen({})
+        evidence = find_words(self.catalog, query.subject, self.among)
+        seen, worded = self._seen(evidence), self._worded(evidence)
+        named = self.named(key_words_of(query.subject), False)
+        fused = [_with_other_evidence(match, worded, named) for match in seen]
+        worded = [match for match in worded if not any(_shows(other, match) for other in seen)]
+        unmatched = named - {match.clip.media_id for match in seen + worded if match.score >= CUT_OFF}
+        others = _yielding_to_pictures(worded + self._named(unmatched, NAME_SCORE), seen, query.subject)
+        return heapq.nlargest(self.count, fused + others, key=lambda match: match.score)
+
+    def _seen(self, evidence: EvidenceByMedia) -> list[Match]:
+        floor, kept = -math.inf if self.nearest else CUT_OFF, list[Match]()
+
+        def consider(media_id: str) -> None:
+            words = evidence.get(media_id, [])
+            found = self._sifted(media_id, partial(picture_matches, target=self.target, evidence=words, floor=floor))
+            kept[:] = heapq.nlargest(self.count, kept + found, key=lambda match: match.score)
+
+        for media_id in evidence:
+            consider(media_id)
+        for media_id, best_cosine in self.catalog.closest_media(self.target.vector, self.among):
+            best = best_cosine + self.target.bias
+            if best < floor or (len(kept) == self.count and best <= kept[-1].score):
+                break
+            if media_id not in evidence:
+                consider(media_id)
+        return kept
+
+    def _worded(self, evidence: EvidenceByMedia) -> list[Match]:
+        def matches(clip: Clip, _vectors: Vectors) -> list[Match]:
+            return sorted(word_matches(clip, evidence[clip.media_id]), key=lambda match: -match.score)
+
+        return [match for media_id in evidence for match in self._sifted(media_id, matches)]
+
+    def _named(self, media_ids: set[str], score: float) -> list[Match]:
+        in_scope = sorted(media_ids if self.among is None else media_ids.intersection(self.among))
+
+        def matches(clip: Clip, vectors: Vectors) -> list[Match]:
+            return [name_match(clip, vectors, self.target, score)]
+
+        found = (self._sifted(media_id, matches) for media_id in in_scope)
+        return list(itertools.islice(itertools.chain.from_iterable(found), self.count))
+
+    def _required(self, query: Query) -> list[Match]:
+        """The first term gives the ranges. The others, and any plain words, must be there at the same time."""
+        first, *others = (find_term(self.catalog, term, self.among) for term in query.required)
+        plain = find_words(self.catalog, query.subject, self.among)
+
+        def matches(clip: Clip, vectors: Vectors) -> Iterator[Match]:
+            for match in word_matches(clip, first[clip.media_id], with_captions=True):
+                is_seen = (
+                    bool(clip.moments) and self.target.scores(vectors[clip.moments_over(match.span)]).max() >= CUT_OFF
+                )
+                subject_holds = not query.subject or is_seen or _overlaps(plain, match)
+                if subject_holds and all(_overlaps(other, match) for other in others):
+                    yield match._replace(score=CERTAIN)
+
+        found = [match for media_id in first for match in self._sifted(media_id, matches)]
+        if query.required == [Term(query.unquoted)]:
+            named = self.named(words_of(query.unquoted), True) - first.keys()
+            found += self._named(named, WORD_SCORES[Closeness.VERBATIM])
+        return found[: self.count]
+
+    def _sifted(self, media_id: str, matches_in: Callable[[Clip, Vectors], Iterable[Match]]) -> list[Match]:
+        if (loaded := self.catalog.clip_with_vectors(media_id)) is None:
+            return []
+        admitted = (match for match in matches_in(*loaded) if self.sieve.admits(match, loaded[1]))
+        found = list(itertools.islice(admitted, self.count))
+        return found if found and self.is_findable(media_id) else []
 
 
-def _word_matches(catalog: Catalog, subject: str, media_ids: Collection[str]) -> dict[str, list[WordMatch]]:
-    matches: dict[str, list[WordMatch]] = defaultdict(list)
-    # Quoted, so that a word such as NEAR or OR stays a word.
-    terms = " ".join(f'"{word}"' for word in key_words_of(subject))
-    if terms and (scattered := catalog.matching_passages(terms, media_ids, _MAX_PASSAGES)):
-        near = f"NEAR({terms}, {len(words_of(subject)) - 1})"
-        together = set(catalog.matching_passages(near, media_ids, _MAX_PASSAGES))
-        for media_id, passage in {*scattered, *together}:
-            matches[media_id].append(WordMatch(passage, (media_id, passage) in together))
-    return matches
+def _overlaps(evidence: EvidenceByMedia, match: Match) -> bool:
+    passages = (match.clip.passages[each.found.place] for each in evidence.get(match.clip.media_id, ()))
+    return any(passage.span.overlaps(match.span) for passage in passages)
 
 
-def _matches(
-    catalog: Catalog, media_id: str, vector: Vectors, word_matches: list[WordMatch], floor: float
-) -> Iterator[_Match]:
-    loaded = catalog.clip_with_vectors(media_id)
-    if loaded is None or not loaded[0].moments:
-        return
-    clip, vectors = loaded
-    scores = score_moments(clip, vectors, vector, word_matches)
-    for peak in peaks(clip, scores.total, floor):
-        worded = peak.moment in scores.worded
-        seen = scores.picture[peak.moment] >= CUT_OFF or not worded
-        yield _Match(float(scores.total[peak.moment]), clip, peak, ("picture",) * bool(seen) + ("captions",) * worded)
+def _shows(seen: Match, worded: Match) -> bool:
+    """The embedder reads large writing too, and that is one hit, not two."""
+    same_clip = seen.clip.media_id == worded.clip.media_id
+    return same_clip and seen.score >= CUT_OFF and worded.matched == ("text",) and seen.frame in worded.span
 
 
-def _hit(match: _Match, whereabouts: Whereabouts) -> Hit:
-    facts, span, frame = match.clip.facts, match.peak.span, match.clip.moments[match.peak.moment].source_frame
-    clock = facts.clock
-    return Hit(
-        media_id=match.clip.media_id,
-        path=str(whereabouts.path),
-        source_in=span.source_in,
-        source_out=span.source_out,
-        media_fps=facts.media_fps,
-        start_s=facts.seconds_at(span.source_in),
-        end_s=facts.seconds_at(span.source_out),
-        timecode_in=clock.timecode_at(span.source_in),
-        timecode_out=clock.timecode_at(span.source_out),
-        frame=frame,
-        confidence=confidence_of(match.score),
-        matched=match.matched,
-        caption=match.clip.caption_at(frame),
-        offline=whereabouts.absent_drive is not None,
-        drive=whereabouts.absent_drive,
-    )
+def _with_other_evidence(seen: Match, worded: list[Match], named: set[str]) -> Match:
+    if written := next((match for match in worded if _shows(seen, match)), None):
+        seen = seen._replace(matched=(*seen.matched, "text"), words=written.words)
+    is_named = seen.clip.media_id in named and seen.score >= CUT_OFF
+    return seen._replace(matched=(*seen.matched, "name")) if is_named else seen
+
+
+def _yielding_to_pictures(matches: list[Match], seen: list[Match], subject: str) -> list[Match]:
+    """No pass may worsen what the picture finds. Words follow all of its hits; a telling phrase, only its best."""
+    scores = [match.score for match in seen if match.is_seen] or [math.inf]
+    is_telling = len(words_of(subject)) >= _TELLING_WORDS
+
+    def ceiling(match: Match) -> float:
+        is_quoted = is_telling and match.score == WORD_SCORES[Closeness.VERBATIM]
+        return max(CUT_OFF, (scores[0] if is_quoted else scores[-1]) - _JUST_UNDER)
+
+    by_own_score = sorted(matches, key=lambda match: -match.score)
+    return [match._replace(score=min(match.score, ceiling(match))) for match in by_own_score]

@@ -1,51 +1,64 @@
-"""Puts picture and word evidence on one scale: SigLIP's cosine between a query and a frame."""
+"""Puts all evidence on one scale: SigLIP's cosine between a query and a frame."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from video_harness.index.clip import Clip, Vectors
+from video_harness.search.words import Closeness, Evidence
 
 CUT_OFF = 0.10
 """The score at which a hit becomes confident. docs/benchmarks.md says how it was chosen."""
+CERTAIN = 0.16
+NAME_SCORE = 0.103
+WORD_SCORES = {Closeness.ALL_BUT_ONE: 0.107, Closeness.TOGETHER: 0.12, Closeness.VERBATIM: 0.15}
 _SCORE_PER_LOGIT = 0.0125
-_SCATTERED_WORDS_BONUS = 0.004
-_WORDS_TOGETHER_BONUS = 0.008
+_SCATTERED_WORDS_BONUS = 0.002
+_WORDS_TOGETHER_BONUS = 0.004
+# Two pictures are far closer to each other than to any words. This cosine between them counts as the cut-off.
+_ALIKE_COSINE = 0.72
+_SCORE_PER_PICTURE_COSINE = 0.4
 
 
-class WordMatch(NamedTuple):
-    """A passage that holds every key word of the query."""
+class Target(NamedTuple):
+    """What the picture should be like. Scores are linear in a frame's vector, so one scan serves words and examples."""
 
-    passage: int
-    together: bool
-    """They stand as close as in the query. "A red flower under a blue sky" is no blue flower."""
+    vector: Vectors
+    bias: float = 0.0
+
+    @classmethod
+    def like(cls, picture: Vectors, words: Vectors | None = None) -> Self:
+        vector, bias = picture * _SCORE_PER_PICTURE_COSINE, CUT_OFF - _ALIKE_COSINE * _SCORE_PER_PICTURE_COSINE
+        # With words as well, they say what is to differ from the example, and so count for more.
+        return cls(vector, bias) if words is None else cls(np.asarray((vector + 2 * words) / 3, np.float32), bias / 3)
+
+    def scores(self, vectors: Vectors) -> Vectors:
+        return vectors @ self.vector + np.float32(self.bias)
 
 
 class Scores(NamedTuple):
     total: Vectors
     picture: Vectors
-    worded: set[int]
-    """The moments for which words gave evidence."""
+    captioned: set[int]
+    """The moments for which a caption gave evidence."""
 
 
-def score_moments(clip: Clip, vectors: Vectors, query: Vectors, word_matches: list[WordMatch]) -> Scores:
-    picture = vectors @ query
-    total, worded = picture.copy(), set[int]()
-    for match in word_matches:
-        span = clip.passages[match.passage].span
-        covered = range(clip.moment_index_at(span.source_in), clip.moment_index_at(span.source_out - 1) + 1)
-        worded.update(covered)
-        seen = picture[covered.start : covered.stop]
-        if match.together:
-            # The words alone make a hit, but one that ranks below anything the picture confirms.
-            lifted = np.maximum(seen + _WORDS_TOGETHER_BONUS, CUT_OFF + np.clip(seen, 0, None) / 100)
-        else:
-            lifted = np.where(seen >= CUT_OFF, seen + _SCATTERED_WORDS_BONUS, seen)
-        total[covered.start : covered.stop] = np.maximum(total[covered.start : covered.stop], lifted)
-    return Scores(total, picture, worded)
+def score_moments(clip: Clip, picture: Vectors, captions: list[Evidence]) -> Scores:
+    total, captioned = picture.copy(), set[int]()
+    for evidence in captions:
+        covered = clip.moments_over(evidence.span_in(clip))
+        captioned.update(range(covered.start, covered.stop))
+        seen, together = picture[covered], evidence.closeness >= Closeness.TOGETHER
+        # Words alone make a hit only if they stand together, and then the least confident one possible.
+        unseen = CUT_OFF + np.clip(seen, 0, None) / 1000 if together else seen
+        lifted = np.where(
+            seen >= CUT_OFF, seen + (_WORDS_TOGETHER_BONUS if together else _SCATTERED_WORDS_BONUS), unseen
+        )
+        total[covered] = np.maximum(total[covered], lifted)
+    return Scores(total, picture, captioned)
 
 
 def confidence_of(score: float) -> float:
-    """0.5 at the cut-off. It depends on no other hit, so it compares between queries."""
-    return math.floor(1000 / (1 + math.exp((CUT_OFF - score) / _SCORE_PER_LOGIT))) / 1000
+    """0.5 at the cut-off, and the same for the same score in any query."""
+    return math.floor(1000 / (1 + math.exp((CUT_OFF - score) / _SCORE_PER_LOGIT)) + 1e-3) / 1000

@@ -26,7 +26,7 @@ class _Sighting(NamedTuple):
 class Arrivals:
     """Events only say where to look. What is on disk decides, so a rescan and an event take the same course."""
 
-    def __init__(self, folder: Path, locations: Locations, is_indexed: Callable[[str], bool]) -> None:
+    def __init__(self, folder: Path, locations: Locations, is_indexed: Callable[[str, Path], bool]) -> None:
         self._folder, self._locations, self._is_indexed = folder, locations, is_indexed
         self._settling: dict[Path, _Sighting] = {}
         # A file that failed is here too, and so is tried again only when it changes.
@@ -89,7 +89,7 @@ class Arrivals:
         """A file that was only moved takes its new location at once, so that it never leaves search."""
         with suppress(BadMedia):
             if self._locations.stamped_like(stamp) and original_of(path) == path:
-                return self._is_indexed(self._locations.identify(path))
+                return self._is_indexed(self._locations.identify(path), path)
         return False
 
     def _patience_s(self, path: Path, age_s: float) -> float:

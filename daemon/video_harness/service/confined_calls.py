@@ -14,9 +14,10 @@ from video_harness.protocol.footage import GetFrame, Probe
 from video_harness.protocol.jobs import CancelJob, DescribeClip, GetJob, JobStatus
 from video_harness.protocol.library import DescribeShots, GetContactSheet, ListMedia
 from video_harness.protocol.resolve import ClearMarkers, GetResolveStatus, MarkRanges
-from video_harness.protocol.searching import Search, SearchClip
+from video_harness.protocol.searching import Reject, Search, SearchClip, Verify
 from video_harness.protocol.selects import AddSelects, GetSelects, ListSelects, ListSummary, SelectsList
 from video_harness.protocol.table import Request, operation_of
+from video_harness.protocol.transcripts import GetTranscript
 from video_harness.service.call import HANDLERS, Call
 from video_harness.service.confinement import Confinement
 from video_harness.service.errands import Errand
@@ -92,7 +93,10 @@ def _recounted(call: Call, summary: ListSummary) -> ListSummary:
 
 _HANDLERS: dict[type, Callable[[Call, Any], Any]] = {
     **dict.fromkeys((Probe, GetFrame, GetContactSheet, DescribeShots, DescribeClip, Ask), _as_usual),
-    **dict.fromkeys((Search, SearchClip, CutFromVisual, PlaceRanges, MarkRanges, GetResolveStatus), _as_usual),
+    **dict.fromkeys(
+        (Search, SearchClip, Verify, Reject, GetTranscript, CutFromVisual, PlaceRanges, MarkRanges, GetResolveStatus),
+        _as_usual,
+    ),
     **dict.fromkeys((ListMedia, ClearMarkers), _with_scope),
     **dict.fromkeys((GetJob, CancelJob), _on_own_job),
     ListSelects: _list_selects,

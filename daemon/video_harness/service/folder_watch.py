@@ -131,7 +131,7 @@ class FolderWatch:
     def _no_arrivals(self) -> Arrivals:
         return Arrivals(self._path, self._resources.library.locations, self._is_indexed)
 
-    def _is_indexed(self, media_id: str) -> bool:
+    def _is_indexed(self, media_id: str, path: Path) -> bool:
         summary, folder, settings = self._resources.catalog.summary(media_id), self._folder, self._settings
         recipes = Recipes(settings, folder.mode, self._resources.library)
         return all(recipes.is_done(summary, name, path) for name in passes_for(folder.passes, settings))

@@ -7,9 +7,11 @@ from video_harness.edit.selects import Select
 from video_harness.errors import InvalidRequest
 from video_harness.index.clip import Clip
 from video_harness.media import MediaFacts
+from video_harness.protocol.editing import Shaping
 from video_harness.protocol.resolve import SourceRange
-from video_harness.protocol.searching import Search
+from video_harness.protocol.searching import MAX_TOP_K, Search
 from video_harness.service.call import Call
+from video_harness.service.finishing import finished
 from video_harness.service.handlers.searching import search
 from video_harness.service.lookup import Media, facts_of, media_named
 from video_harness.timebase import FrameRange
@@ -19,13 +21,14 @@ _SIGNIFICANT_STRENGTH = 0.1
 
 
 def selects_for_queries(
-    call: Call, queries: Iterable[str], scope: tuple[str, ...], top_k: int
+    call: Call, queries: Iterable[str], scope: tuple[str, ...], top_k: int, placing: Shaping | None = None
 ) -> tuple[list[Select], list[str]]:
     """The selects in order, and the queries that matched nothing."""
     ranges, unmatched = [], []
     for query in queries:
-        found = search(call, Search(query, scope, top_k))
-        unmatched += [] if found.hits else [query]
+        found = search(call, Search(query, scope, top_k, group=placing is not None and top_k < MAX_TOP_K))
+        hits = [hit for hit in found.hits if hit.verified is not False]
+        unmatched += [] if hits else [query]
         if found.not_indexed:
             call.warn(
                 f"Not indexed yet, and so not searched: {found.not_indexed} of the clips. See clip_describe_start."
@@ -37,15 +40,18 @@ def selects_for_queries(
                 source_out=hit.source_out,
                 frame=hit.frame,
                 query=query,
-                caption=hit.caption,
+                caption=hit.words or hit.caption,
+                matched=hit.matched,
                 confidence=hit.confidence,
             )
-            for hit in found.hits
+            for hit in hits
         ]
-    return selects_for_ranges(call, ranges), unmatched
+    return selects_for_ranges(call, ranges, placing), unmatched
 
 
-def selects_for_ranges(call: Call, ranges: Iterable[SourceRange]) -> list[Select]:
+def selects_for_ranges(call: Call, ranges: Iterable[SourceRange], placing: Shaping | None = None) -> list[Select]:
+    """Given the options for `placing` them, hits are finished first."""
+
     @cache
     def described(name: str) -> tuple[Media, MediaFacts, Clip | None]:
         media = media_named(call, name)
@@ -54,7 +60,7 @@ def selects_for_ranges(call: Call, ranges: Iterable[SourceRange]) -> list[Select
         return media, facts_of(call, media), call.catalog.clip(media.media_id)
 
     selects = []
-    for wanted in ranges:
+    for wanted in (finished(call, each, placing) for each in ranges) if placing else ranges:
         media, facts, clip = described(wanted.media_id)
         span = FrameRange(wanted.source_in, wanted.source_out)
         if span.frames < 1 or span.source_out > facts.frames:

@@ -1,21 +1,15 @@
-from video_harness.passes.tasks import AnswerQuestion
 from video_harness.protocol.asking import Answer, Ask, Described, ListAnswers, PastAnswer
 from video_harness.service.call import Call, handler
-from video_harness.service.lookup import facts_of, media_named, source_of
-from video_harness.service.recipes import captioner_for_question
+from video_harness.service.lookup import facts_of, media_named
+from video_harness.service.questions import ask_about
+
+_ANSWER_TOKENS = 80
 
 
 @handler
 def ask(call: Call, request: Ask) -> Described:
-    media, settings, worker = media_named(call, request.file_uuid), call.settings, call.resources.model_worker
-    facts = facts_of(call, media)
-    facts.check_frame(request.frame, media.whereabouts.path)
-    with call.scheduler.question_first():
-        captioner = captioner_for_question(settings, worker.loaded_models)
-        task = AnswerQuestion(
-            source_of(call, media), request.frame, request.prompt, captioner, settings.caption_size_px
-        )
-        description = call.run(task, worker)
+    media = media_named(call, request.file_uuid)
+    description, facts = ask_about(call, media, request.frame, request.prompt, _ANSWER_TOKENS), facts_of(call, media)
     call.resources.library.history.add_answer(
         PastAnswer(
             answer_id=0,

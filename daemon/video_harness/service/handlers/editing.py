@@ -33,7 +33,7 @@ def cut_from_visual(call: Call, request: CutFromVisual) -> CutResult:
 
 @handler
 def place_ranges(call: Call, request: PlaceRanges) -> CutResult:
-    return _hand_over(call, selects_for_ranges(call, request.ranges), [], request, request.timeline_name)
+    return _hand_over(call, selects_for_ranges(call, request.ranges, request), [], request, request.timeline_name)
 
 
 def _cut(call: Call, request: Cut | CutFromVisual, scope: tuple[str, ...], destination: str | Path) -> CutResult:
@@ -41,7 +41,7 @@ def _cut(call: Call, request: Cut | CutFromVisual, scope: tuple[str, ...], desti
         with suppress(ResolveAbsent):
             Project(call).read_pool("project")
     top_k = MAX_TOP_K if request.hits_per_query == "all" else request.hits_per_query
-    return _hand_over(call, *selects_for_queries(call, request.queries, scope, top_k), request, destination)
+    return _hand_over(call, *selects_for_queries(call, request.queries, scope, top_k, request), request, destination)
 
 
 def _hand_over(

@@ -11,13 +11,12 @@ from video_harness.index.access import check_readable
 from video_harness.index.footage import list_folder
 from video_harness.index.locations import printable
 from video_harness.media import PASS_ORDER
-from video_harness.protocol.footage import GetFrame, GetThumbnail, Image, ListShots
+from video_harness.protocol.footage import FrameOf, GetFrame, GetThumbnail, Image, ListShots
 from video_harness.protocol.library import (
     Browse,
     DescribedShot,
     DescribeShots,
     Folder,
-    FrameOf,
     GetContactSheet,
     ListMedia,
     MediaEntry,
@@ -51,7 +50,9 @@ def list_media(call: Call, request: ListMedia) -> MediaPage:
     for root in scope.paths if scope.paths and len(scope.paths) == len(request.scope) else [Path("/")]:
         ids |= {place.path: place.media_id for place in call.locations.under(root) if place.media_id in scope.media_ids}
     paths = [path for path in ids if request.name_contains.casefold() in path.name.casefold()]
-    page, next_offset = _page(sorted(paths, key=lambda path: (path not in errors, path)), request.offset, request.limit)
+    page, next_offset = page_of(
+        sorted(paths, key=lambda path: (path not in errors, path)), request.offset, request.limit
+    )
     media = [_entry(call, path, ids[path], errors.get(path)) for path in page]
     return MediaPage(media=media, total=len(paths), next_offset=next_offset)
 
@@ -82,8 +83,8 @@ def describe_shots(call: Call, request: DescribeShots) -> ShotPage:
     media = media_named(call, request.media_id)
     shots, facts = list_shots(call, ListShots(request.media_id)), facts_of(call, media)
     clip = call.catalog.clip(media.media_id)
-    captions = [passage for passage in (clip.passages if clip else []) if passage.pass_name == "captions"]
-    page, next_offset = _page(shots, request.offset, request.limit)
+    captions = clip.passages_of("captions") if clip else []
+    page, next_offset = page_of(shots, request.offset, request.limit)
     described = [
         DescribedShot(
             source_in=shot.source_in,
@@ -136,5 +137,5 @@ def open_page(call: Call, request: OpenPage) -> PageLink:
     return PageLink(page.open(request.scope) if request.launch else page.link(request.scope))
 
 
-def _page(entries: Sequence[T], offset: int, limit: int) -> tuple[Sequence[T], int | None]:
+def page_of(entries: Sequence[T], offset: int, limit: int) -> tuple[Sequence[T], int | None]:
     return entries[offset : offset + limit], offset + limit if offset + limit < len(entries) else None

@@ -1,32 +1,41 @@
+import re
+
+from msgspec import structs
+
 from video_harness.errors import NotIndexed
-from video_harness.passes.tasks import EmbedText
-from video_harness.protocol.searching import Found, Hit, Search, SearchClip
-from video_harness.search.query import subject_of
-from video_harness.search.ranking import rank
+from video_harness.protocol.footage import FrameOf
+from video_harness.protocol.searching import (
+    Found,
+    Hit,
+    Reject,
+    Rejected,
+    Search,
+    SearchClip,
+    Verdict,
+    Verify,
+)
+from video_harness.search.syntax import parse_query
 from video_harness.service.call import Call, handler
-from video_harness.service.lookup import scope_named
+from video_harness.service.lookup import media_id_named, media_named
+from video_harness.service.questions import ask_about
+from video_harness.service.searching import Searching
+from video_harness.timebase import FrameRange
+
+_QUESTION = 'Does this image show "{}"? Every detail, such as a colour or a number, must match. Answer yes or no.'
+_VERDICT_TOKENS = 4
 
 
 @handler
 def search(call: Call, request: Search) -> Found:
-    subject = subject_of(request.query)
-    scope = scope_named(call, request.scope)
-    summaries = {media_id: summary for media_id in scope.media_ids if (summary := call.catalog.summary(media_id))}
-    searchable = [media_id for media_id, summary in summaries.items() if summary.moments]
-    hits = []
-    if searchable:
-        (vector,) = call.run(EmbedText((subject,)))
-        hits = rank(
-            call.catalog,
-            subject,
-            vector,
-            searchable,
-            lambda media_id: call.locations.find(media_id, scope.paths),
-            request.top_k,
-            request.nearest,
-        )
-    finished = sum("picture" in summary.finished for summary in summaries.values())
-    return Found(hits=hits, searched=len(searchable), not_indexed=len(scope.media_ids) - finished)
+    found = Searching(call, request).run()
+    checkable = [hit for hit in found.hits if {"picture", "captions"} & set(hit.matched) and not hit.offline]
+    if request.verify and checkable and request.query.strip():
+        verdicts = verify(call, Verify(request.query, tuple(FrameOf(hit.path, hit.frame) for hit in checkable)))
+        call.errand.result = None
+        verdict_on = {(each.media_id, each.frame): each.verified for each in verdicts}
+        checked = [structs.replace(hit, verified=verdict_on.get((hit.media_id, hit.frame))) for hit in found.hits]
+        found.hits = [hit for hit in checked if hit.verified is not False or request.nearest]
+    return found
 
 
 @handler
@@ -37,3 +46,28 @@ def search_clip(call: Call, request: SearchClip) -> list[Hit]:
             f"{request.media_id} is not indexed yet. Call clip_describe_start, and wait with clip_describe_status."
         )
     return found.hits
+
+
+@handler
+def verify(call: Call, request: Verify) -> list[Verdict]:
+    query, corrections, verdicts = parse_query(request.query).key, call.resources.library.corrections, list[Verdict]()
+    known = corrections.verdicts(query)
+    with call.scheduler.question_first():
+        for place, wanted in enumerate(request.hits):
+            call.errand.advance("verifying", place / len(request.hits))
+            media = media_named(call, wanted.media_id)
+            if (confirmed := known.get((media.media_id, wanted.frame))) is None:
+                answer = ask_about(call, media, wanted.frame, _QUESTION.format(query), _VERDICT_TOKENS)
+                if word := re.search(r"\b(yes|no)\b", answer.lower()):
+                    corrections.add_verdict(query, media.media_id, wanted.frame, confirmed := word[0] == "yes")
+            verdicts.append(Verdict(media.media_id, wanted.frame, confirmed))
+            call.errand.result = list(verdicts)
+    return verdicts
+
+
+@handler
+def reject(call: Call, request: Reject) -> Rejected:
+    query, corrections = parse_query(request.query).key, call.resources.library.corrections
+    change = corrections.restore if request.undo else corrections.reject
+    change(query, media_id_named(call, request.media_id), FrameRange(request.source_in, request.source_out))
+    return Rejected(query, sum(map(len, corrections.rejected(query).values())))

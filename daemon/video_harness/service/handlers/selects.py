@@ -5,6 +5,7 @@ from msgspec import structs
 from video_harness.edit.csv_sheet import to_csv
 from video_harness.edit.export import file_stem_for, timeline_text
 from video_harness.errors import HarnessError
+from video_harness.protocol.editing import Shaping
 from video_harness.protocol.resolve import SourceRange
 from video_harness.protocol.selects import (
     AddSelects,
@@ -55,7 +56,7 @@ def delete_selects(call: Call, request: DeleteSelects) -> list[ListSummary]:
 
 @handler
 def export(call: Call, request: Export) -> Document:
-    selects, suffix = selects_for_ranges(call, request.ranges), f".{request.format}"
+    selects, suffix = selects_for_ranges(call, request.ranges, Shaping()), f".{request.format}"
     text, warnings = (to_csv(selects), []) if suffix == ".csv" else timeline_text(suffix, request.name, selects)
     return Document(file_name=file_stem_for(request.name) + suffix, text=text, warnings=call.warnings + warnings)
 

@@ -1,0 +1,45 @@
+"""What has been decided about hits: the editor's rejections, and the vision-language model's verdicts.
+
+Both are kept by media id and source frame, which no indexing changes.
+"""
+
+from collections import defaultdict
+
+from video_harness.index.database import Database
+from video_harness.timebase import FrameRange
+
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS rejections (
+    query TEXT, media_id TEXT, source_in INTEGER, source_out INTEGER,
+    PRIMARY KEY (query, media_id, source_in, source_out)
+);
+CREATE TABLE IF NOT EXISTS verdicts (
+    query TEXT, media_id TEXT, frame INTEGER, confirmed INTEGER NOT NULL, PRIMARY KEY (query, media_id, frame)
+);
+"""
+
+
+class Corrections:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def reject(self, query: str, media_id: str, span: FrameRange) -> None:
+        row = (query, media_id, span.source_in, span.source_out)
+        self._database.run("INSERT OR IGNORE INTO rejections VALUES (?, ?, ?, ?)", row)
+
+    def restore(self, query: str, media_id: str, span: FrameRange) -> None:
+        statement = "DELETE FROM rejections WHERE query = ? AND media_id = ? AND source_in < ? AND source_out > ?"
+        self._database.run(statement, (query, media_id, span.source_out, span.source_in))
+
+    def rejected(self, query: str) -> dict[str, list[FrameRange]]:
+        spans = defaultdict(list)
+        for _, media_id, *span in self._database.run("SELECT * FROM rejections WHERE query = ?", [query]):
+            spans[media_id].append(FrameRange(*span))
+        return dict(spans)
+
+    def add_verdict(self, query: str, media_id: str, frame: int, confirmed: bool) -> None:
+        self._database.run("INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?)", (query, media_id, frame, confirmed))
+
+    def verdicts(self, query: str) -> dict[tuple[str, int], bool]:
+        rows = self._database.run("SELECT media_id, frame, confirmed FROM verdicts WHERE query = ?", [query])
+        return {(media_id, frame): bool(confirmed) for media_id, frame, confirmed in rows}

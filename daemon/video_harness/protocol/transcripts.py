@@ -1,0 +1,48 @@
+"""What is said in a clip."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from video_harness.media import Word
+from video_harness.protocol.footage import MediaName
+from video_harness.protocol.library import Limit, Offset
+from video_harness.protocol.selects import Document
+from video_harness.protocol.table import Request, operation
+
+
+class SaidSentence(Struct, kw_only=True, omit_defaults=True):
+    source_in: int
+    source_out: int
+    timecode_in: str
+    text: str
+    words: list[Word] = []
+
+
+class Transcript(Struct, kw_only=True):
+    media_id: str
+    media_fps: Fraction
+    sentences: list[SaidSentence]
+    total: int
+    next_offset: int | None
+
+
+@operation("transcript", read_only=True)
+class GetTranscript(Request[Transcript], frozen=True):
+    """Read what is said in a clip, or in a range of its source frames, sentence by sentence. `source_out` is
+    exclusive. It needs the speech pass: clip_describe_start with `passes` ["speech"]."""
+
+    media_id: MediaName
+    source_in: int = 0
+    source_out: int | None = None
+    with_words: Annotated[bool, Meta(description="Add each word as [text, source_in, source_out].")] = False
+    offset: Offset = 0
+    limit: Limit = 100
+
+
+@operation("transcript_srt", read_only=True)
+class GetSubtitles(Request[Document], frozen=True):
+    """Give a clip's whole transcript as the text of an SRT file."""
+
+    media_id: MediaName

@@ -1,0 +1,73 @@
+"""Finds a query's words in captions, speech and on-screen text."""
+
+from collections import defaultdict
+from enum import IntEnum
+from typing import NamedTuple
+
+from video_harness.index.catalog import Among, Catalog, FoundPassage
+from video_harness.index.clip import Clip
+from video_harness.index.word_index import all_of, phrase, words_of
+from video_harness.search.query import key_words_of
+from video_harness.search.syntax import Term
+from video_harness.timebase import FrameRange
+
+# With this many key words, a sentence is still recognised when one was misheard or misread.
+_FORGIVING_WORDS = range(4, 13)
+
+
+class Closeness(IntEnum):
+    SCATTERED = 0
+    """Every key word, but apart: "a red flower under a blue sky" is no blue flower."""
+    ALL_BUT_ONE = 1
+    TOGETHER = 2
+    VERBATIM = 3
+
+
+class Evidence(NamedTuple):
+    found: FoundPassage
+    closeness: Closeness
+    query_words: int
+
+    def span_in(self, clip: Clip) -> FrameRange:
+        """For speech, from the first matching word to the last, which may lie in the next sentence."""
+        passage, matched = clip.passages[self.found.place], self.found.matched_words
+        if not passage.words:
+            return passage.span
+        words = clip.words_from(self.found.place)
+        last = max(place for place in matched if place <= matched[0] + self.query_words + 1)
+        return FrameRange(words[matched[0]].source_in, words[last].source_out)
+
+
+EvidenceByMedia = dict[str, list[Evidence]]
+
+
+def find_words(catalog: Catalog, subject: str, among: Among) -> EvidenceByMedia:
+    words, keys = words_of(subject), key_words_of(subject)
+    if not keys:
+        return {}
+
+    def near(chosen: list[str]) -> str:
+        return f"NEAR({all_of(chosen)}, {len(words) - 1})"
+
+    expressions = {Closeness.SCATTERED: all_of(keys), Closeness.TOGETHER: near(keys), Closeness.VERBATIM: phrase(words)}
+    if len(keys) in _FORGIVING_WORDS:
+        ways = " OR ".join(near(keys[:place] + keys[place + 1 :]) for place in range(len(keys)))
+        expressions[Closeness.ALL_BUT_ONE] = f"{{speech text}}: ({ways})"
+    return _gather(catalog, expressions, len(words), among)
+
+
+def find_term(catalog: Catalog, term: Term, among: Among) -> EvidenceByMedia:
+    words, column = words_of(term.text), f"{term.pass_name}: " if term.pass_name else ""
+    return _gather(catalog, {Closeness.VERBATIM: column + phrase(words)}, len(words), among)
+
+
+def _gather(catalog: Catalog, expressions: dict[Closeness, str], query_words: int, among: Among) -> EvidenceByMedia:
+    closest = {
+        (found.media_id, found.place): Evidence(found, closeness, query_words)
+        for closeness in sorted(expressions)
+        for found in catalog.matching_passages(expressions[closeness], among)
+    }
+    by_media = defaultdict(list)
+    for (media_id, _), evidence in sorted(closest.items()):
+        by_media[media_id].append(evidence)
+    return dict(by_media)

@@ -1,0 +1,51 @@
+from video_harness.edit.srt import to_srt
+from video_harness.errors import NotIndexed
+from video_harness.index.clip import Clip
+from video_harness.protocol.selects import Document
+from video_harness.protocol.transcripts import GetSubtitles, GetTranscript, SaidSentence, Transcript
+from video_harness.service.call import Call, handler
+from video_harness.service.handlers.library import page_of
+from video_harness.service.lookup import Media, media_named
+from video_harness.timebase import FrameRange
+
+
+@handler
+def get_transcript(call: Call, request: GetTranscript) -> Transcript:
+    clip = _heard(call, media_named(call, request.media_id))
+    wanted = FrameRange(request.source_in, clip.facts.frames if request.source_out is None else request.source_out)
+    said = [sentence for sentence in clip.passages_of("speech") if sentence.span.overlaps(wanted)]
+    page, next_offset = page_of(said, request.offset, request.limit)
+    sentences = [
+        SaidSentence(
+            source_in=sentence.span.source_in,
+            source_out=sentence.span.source_out,
+            timecode_in=clip.facts.clock.timecode_at(sentence.span.source_in),
+            text=sentence.text,
+            words=sentence.words if request.with_words else [],
+        )
+        for sentence in page
+    ]
+    return Transcript(
+        media_id=clip.media_id,
+        media_fps=clip.facts.media_fps,
+        sentences=sentences,
+        total=len(said),
+        next_offset=next_offset,
+    )
+
+
+@handler
+def get_subtitles(call: Call, request: GetSubtitles) -> Document:
+    clip = _heard(call, media := media_named(call, request.media_id))
+    text = to_srt(((sentence.span, sentence.text) for sentence in clip.passages_of("speech")), clip.facts.media_fps)
+    return Document(file_name=f"{media.whereabouts.path.stem}.srt", text=text, warnings=[])
+
+
+def _heard(call: Call, media: Media) -> Clip:
+    clip, summary = call.catalog.clip(media.media_id), call.catalog.summary(media.media_id)
+    if clip and summary and ("speech" in summary.finished or clip.passages_of("speech")):
+        return clip
+    raise NotIndexed(
+        f"{media.whereabouts.path} has no transcript yet. Run `video-harness index --passes speech` on it, or "
+        'clip_describe_start with `passes` ["speech"].'
+    )

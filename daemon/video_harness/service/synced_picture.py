@@ -1,0 +1,40 @@
+"""Names the picture for a range of a sound file: by Resolve's own sync, else by timecode on the same day."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from video_harness.index.clip import Clip
+from video_harness.protocol.searching import SyncedPicture
+from video_harness.search.sync import Sync, best_sync, by_timecode, linked_sound
+from video_harness.service.call import Call
+from video_harness.timebase import FrameRange
+
+
+def picture_for(call: Call, sound: Clip, span: FrameRange) -> SyncedPicture | None:
+    if sound.facts.kind != "sound":
+        return None
+    for syncs in (_synced_in_resolve(call, sound), _recorded_together(call, sound)):
+        sync = best_sync(sound.facts, span, (sync for sync in syncs if call.locations.of(sync.media_id)))
+        if sync and (whereabouts := call.locations.find(sync.media_id)):
+            frames = sync.span_for(sound.facts, span)
+            return SyncedPicture(
+                media_id=sync.media_id,
+                path=str(whereabouts.path),
+                source_in=frames.source_in,
+                source_out=frames.source_out,
+                timecode_in=sync.facts.clock.timecode_at(frames.source_in),
+            )
+    return None
+
+
+def _synced_in_resolve(call: Call, sound: Clip) -> Iterator[Sync]:
+    paths = {str(location.path) for location in call.locations.of(sound.media_id)}
+    for media_id, pool_clip in call.resources.library.pools.with_linked_sound():
+        for path, offset_samples in linked_sound(pool_clip.audio_mapping).items():
+            if path in paths and (picture := call.catalog.clip(media_id)):
+                yield Sync(media_id, picture.facts, Fraction(offset_samples, sound.facts.audio[0].sample_rate_hz))
+
+
+def _recorded_together(call: Call, sound: Clip) -> Iterator[Sync]:
+    same_day = call.catalog.shot_on(sound.facts.shoot_date) if sound.facts.shoot_date else []
+    yield from by_timecode(sound.facts, ((each, clip.facts) for each in same_day if (clip := call.catalog.clip(each))))

@@ -1,0 +1,84 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.search.library import ScoredLibrary
+from video_harness.index.clip import Summary
+from video_harness.search.syntax import Term, parse_query
+
+SAID = ["We left the kitchen early.", "Then came a beautiful sunset over the beach.", "東京 の 夜景 です"]
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    library = ScoredLibrary(tmp_path_factory.mktemp("words"))
+    library.add("talk", [0.02] * 4, cuts=[1], said=SAID, written={3: "Scene 12 Take 3 KITCHEN"})
+    return library
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("beautiful sunsets", [("speech", 16, 20)]),
+        ("kitchen", [("speech", 6, 8), ("text", 30, 40)]),
+        ("said:kitchen", [("speech", 6, 8)]),
+        ("TEXT: “scene 12”", [("text", 30, 40)]),
+        ('"kitchen early then came"', [("speech", 6, 14)]),
+        ('"sunset beautiful"', []),
+        ("came a wonderful sunset over the beach", [("speech", 12, 26)]),
+        ("said:sunset said:beach", [("speech", 18, 20)]),
+        ("said:sunset elephant", []),
+        ("said:take", []),
+        ("夜景", [("speech", 30, 32)]),
+    ],
+)
+def test_a_word_hit_runs_from_its_first_word_to_its_last(library, typed, expected):
+    assert [(*hit.matched, hit.source_in, hit.source_out) for hit in library.search(typed)] == expected
+
+
+def test_words_never_displace_the_best_picture_and_only_a_telling_phrase_displaces_any(tmp_path):
+    library = ScoredLibrary(tmp_path)
+    library.add("talk", [0.02] * 4, said=SAID)
+    library.add("best", [0.115])
+    library.add("weak", [0.105])
+    assert [hit.media_id for hit in library.search("sunset")] == ["best", "weak", "talk"]
+    assert [hit.media_id for hit in library.search("a beautiful sunset")] == ["best", "talk", "weak"]
+    assert [hit.media_id for hit in library.search('"a red car"')] == ["best", "weak"]
+
+
+def test_operators_are_read_and_the_rest_is_words():
+    query = parse_query('Find shots of a t-shirt at 10:30 -red -said:"no way" note: date:someday "as is" - -5')
+    assert query.subject == "a t-shirt at 10:30 note: date:someday - -5"
+    assert (query.required, query.excluded) == ([Term("as is")], [Term("red"), Term("no way", "speech")])
+    assert not query.filters
+
+
+@pytest.mark.parametrize(
+    ("typed", "admitted"),
+    [
+        ("date:2026-03", True),
+        ("date:2026/03/15", False),
+        ("date:2025..2026-03-14", True),
+        ("date:>2026-03", False),
+        ("camera:FX3 duration:>=1.5m", True),
+        ('camera:"sony fx6"', False),
+        ("duration:10..60s", False),
+        ("orientation:vertical", True),
+        ("orientation:landscape", False),
+    ],
+)
+def test_filters_choose_clips(typed, admitted):
+    facts = {"duration_s": 90, "width": 9, "height": 16, "camera": "Sony ILME-FX3", "shoot_date": "2026-03-14"}
+    clip, query = Summary(finished={}, shots=1, moments=1, damaged=0, **facts), parse_query(typed)
+    assert query.subject == "" and all(test(clip) for test in query.filters.clip_tests) == admitted
+
+
+_PIECES = ['"', "-", ":", " ", "said:", "text:", "date:", "duration:", "shot:", "..", ">", "NEAR(", "*", "1", "kitchen"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(st.lists(st.sampled_from(_PIECES) | st.text(max_size=3), min_size=1, max_size=8).map("".join).filter(str.strip))
+def test_no_text_is_an_error(library, typed):
+    query = parse_query(typed)
+    assert query.subject or query.required or query.filters
+    assert all(0 <= hit.source_in < hit.source_out <= 40 for hit in library.search(typed))
