@@ -90,7 +90,7 @@ class Found(Struct, kw_only=True):
     searched: int
     """Indexed media in the scope."""
     not_indexed: int
-    """Media in the scope whose picture pass has not finished."""
+    """Media in the scope whose picture pass has not finished, apart from files that cannot be indexed."""
 
 
 @operation("search", slow=True, read_only=True)

@@ -70,6 +70,7 @@ def media_named(call: Call, name: str) -> Media:
     media_id, path = media_id_named(call, name), as_path(name)
     if whereabouts := call.locations.find(media_id, (path,) if path and os.path.lexists(path) else ()):
         return Media(media_id, whereabouts)
+    name = next((str(location.path) for location in call.locations.of(media_id)), name)
     raise UnknownMedia(f"{name} has been moved, changed or deleted. Index the folder that holds it now.")
 
 

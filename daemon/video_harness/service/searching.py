@@ -43,7 +43,11 @@ class Searching:
     def run(self) -> Found:
         request, among = self._request, self._among()
         searched, finished = self._call.catalog.count_indexed(self._scope.media_ids)
-        found = Found(hits=[], searched=searched, not_indexed=len(self._scope.media_ids) - finished)
+        failed = {
+            place.media_id for path in self._library.history.failures() if (place := self._call.locations.at(path))
+        }
+        unusable = sum(each in self._scope.media_ids and not self._call.catalog.summary(each) for each in failed)
+        found = Found(hits=[], searched=searched, not_indexed=len(self._scope.media_ids) - finished - unusable)
         if searched:
             ranking = Ranking(
                 self._call.catalog,
