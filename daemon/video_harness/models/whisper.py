@@ -29,7 +29,7 @@ _DOUBTFUL_LOG_PROBABILITY = -1.0
 _NO_SPEECH_PROBABILITY = 0.6
 _TEMPERATURES = (0.0, 0.4)
 _MAX_TOKENS_PER_S = 20
-_SURE_OF_LANGUAGE = 0.8
+_USUAL_LANGUAGE_ODDS = 3
 _OPENING_MARKS, _CLOSING_MARKS = "\"'“¿¡([{-«", "\"'.。,\uff0c!\uff01?\uff1f:\uff1a”)]}、»"
 
 
@@ -58,12 +58,12 @@ class Whisper(MlxModel):
             return self._aligned(tokens, features, language, len(samples))
 
     def _language(self, features: mx.array, usual: str | None) -> str:
-        """A few words are easily taken for another language, so a change has to be clear."""
+        """A few words are easily taken for another language, so close calls go to the last one heard, or English."""
         if not self._model.is_multilingual:
             return "en"
         chances: dict[str, float] = self._model.detect_language(features)[1]
-        likeliest = max(chances, key=chances.__getitem__)
-        return likeliest if usual is None or chances[likeliest] >= _SURE_OF_LANGUAGE else usual
+        chances[usual or "en"] *= _USUAL_LANGUAGE_ODDS
+        return max(chances, key=chances.__getitem__)
 
     def _tokens(self, features: mx.array, language: str, duration_s: float) -> list[int]:
         mx.random.seed(0)

@@ -10,6 +10,7 @@ from video_harness.errors import BadMedia
 from video_harness.index.footage import decodable_path, is_footage, is_walked, original_of, twins_folder, walk_footage
 from video_harness.index.identity import stamp_of, unreadable
 from video_harness.index.locations import Locations, printable
+from video_harness.index.subtitle_files import SUBTITLE_SUFFIXES, subtitles_beside
 
 SETTLE_S = 2
 HOLLOW_SETTLE_S = 60
@@ -19,7 +20,7 @@ _TAIL_BYTES = 4096
 
 class _Sighting(NamedTuple):
     stamps: tuple[str, ...]
-    """Of the file, and of its proxy if it is camera RAW. Empty when it has gone."""
+    """Of the file, of its proxy if it is camera RAW, and of any subtitles. Empty when it has gone."""
     since: float
 
 
@@ -41,6 +42,8 @@ class Arrivals:
         for path in changed:
             if path in self.problems or os.path.isdir(path):
                 self.problems = {at: text for at, text in self.problems.items() if not at.is_relative_to(path)}
+            if path.suffix.lower() in SUBTITLE_SUFFIXES:
+                files.update(file for file in self._handled if file.parent == path.parent)
             if not os.path.isdir(path):
                 if is_footage(original := original_of(path), self._folder):
                     files.add(original)
@@ -115,6 +118,8 @@ def _stamps_of(path: Path) -> tuple[str, ...]:
         stamps.append(stamp_of(path))
         if (proxy := decodable_path(path)) != path:
             stamps.append(stamp_of(proxy))
+        if subtitles := subtitles_beside(path):
+            stamps.append(stamp_of(subtitles))
     return tuple(stamps)
 
 
