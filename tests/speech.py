@@ -65,3 +65,15 @@ def write_clip(path, *tracks, fps=25, sound_start_s=0, picture_start_s=0, timeco
                 container.mux(stream.encode(sound))
         container.mux(video.encode())
     return path
+
+
+def write_sound(path, samples, codec, tags=None, **options):
+    """Mono at 48 kHz, in the container that the name implies."""
+    form = "mxf_opatom" if path.suffix == ".mxf" else None
+    with av.open(str(path), "w", form, container_options=options) as container:
+        container.metadata.update(tags or {})
+        stream = container.add_stream(codec, rate=48_000, layout="mono")
+        frame = av.AudioFrame.from_ndarray(samples[None].astype(np.float32), "flt", "mono")
+        frame.sample_rate, frame.pts = RATE_HZ, 0
+        container.mux(stream.encode(frame) + stream.encode())
+    return path

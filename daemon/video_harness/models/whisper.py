@@ -30,6 +30,8 @@ _NO_SPEECH_PROBABILITY = 0.6
 _TEMPERATURES = (0.0, 0.4)
 _MAX_TOKENS_PER_S = 20
 _USUAL_LANGUAGE_ODDS = 3
+_ATTENTION_LEAD_S = 0.1
+"""Times come from where the model attends, and it turns to each word a little before it is said."""
 _OPENING_MARKS, _CLOSING_MARKS = "\"'“¿¡([{-«", "\"'.。,\uff0c!\uff01?\uff1f:\uff1a”)]}、»"
 
 
@@ -55,7 +57,9 @@ class Whisper(MlxModel):
             features = self._model.encoder(mel[None].astype(self._dtype))[0]
             language = self._language(features, usual_language)
             tokens = self._tokens(features, language, len(samples) / RATE_HZ)
-            return self._aligned(tokens, features, language, len(samples))
+            return [
+                word.later_by(_ATTENTION_LEAD_S) for word in self._aligned(tokens, features, language, len(samples))
+            ]
 
     def _language(self, features: mx.array, usual: str | None) -> str:
         """A few words are easily taken for another language, so close calls go to the last one heard, or English."""

@@ -14,8 +14,8 @@ from video_harness.vision.channels import Samples
 Transcribe = Callable[[Samples], list[HeardWord]]
 
 _SILENT_PEAK = 10 ** (-66 / 20)
-_COPY_CORRELATION = 0.995
-"""So close that a second voice on one of the two would be over 20 dB down."""
+_COPY_CORRELATION = 0.9
+_MAX_HEADROOM = 10
 _MARGIN_S = 0.25
 """Kept round each stretch, since soft first and last sounds lie just outside it."""
 _SNAP_S = 0.4
@@ -32,18 +32,40 @@ class Voice(NamedTuple):
 
 
 def voices_in(channels: list[Samples], detector: VoiceDetector) -> list[Voice]:
-    """Each is brought to full level, and a channel that copies another, in either phase, is left out."""
-    distinct: list[Samples] = []
+    """Speech whose waveform an earlier channel has too, in either phase, is not worth hearing again."""
+    voices: list[Voice] = []
     for channel in channels:
-        centred = channel - channel.mean()
-        if (peak := np.abs(centred).max()) > _SILENT_PEAK and not any(_is_copy(centred, kept) for kept in distinct):
-            distinct.append(centred / peak)
-    voices = (Voice(samples, detector.chances(samples)) for samples in distinct)
-    return [voice for voice in voices if voiced_stretches(voice.chances)]
+        if np.ptp(channel) < 2 * _SILENT_PEAK:
+            continue
+        samples = _at_full_level(channel - channel.mean())
+        voice = Voice(samples, detector.chances(samples))
+        for stretch in voiced_stretches(voice.chances):
+            start, end = (round(edge_s * RATE_HZ) for edge_s in stretch)
+            chunks = slice(start // CHUNK_SAMPLES, end // CHUNK_SAMPLES)
+            others = (other for other in voices if voiced_stretches(other.chances[chunks]))
+            if any(_is_copy(samples[start:end], other.samples[start:end]) for other in others):
+                voice.chances[chunks] = 0
+        if voiced_stretches(voice.chances):
+            voices.append(voice)
+    return voices
+
+
+def _at_full_level(samples: Samples) -> Samples:
+    """The loudest half second is passed over, so that a clapperboard does not leave quiet speech too faint."""
+    peaks = sorted(float(np.abs(tenth).max()) for tenth in _parts(samples, RATE_HZ // 10))
+    return samples / np.float32(max(peaks[-6:][0], peaks[-1] / _MAX_HEADROOM))
 
 
 def _is_copy(one: Samples, other: Samples) -> bool:
-    return bool(abs(one @ other) >= _COPY_CORRELATION * np.linalg.norm(one) * np.linalg.norm(other))
+    """Second by second, or a short reply on only one of them would be lost."""
+    return all(
+        abs(this @ that) >= _COPY_CORRELATION * np.linalg.norm(this) * np.linalg.norm(that)
+        for this, that in zip(_parts(one, RATE_HZ), _parts(other, RATE_HZ), strict=True)
+    )
+
+
+def _parts(samples: Samples, length: int) -> list[Samples]:
+    return np.array_split(samples, max(1, len(samples) // length))
 
 
 def pause_in(voices: list[Voice], samples: int) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 import pysubs2
 
 from video_harness.errors import BadMedia
@@ -36,9 +36,11 @@ def subtitle_sentences(path: Path, facts: MediaFacts) -> list[Words]:
 
 def _cues(path: Path) -> Iterator[tuple[Stretch, str]]:
     try:
-        text = str(charset_normalizer.from_path(path).best() or "")
+        data = path.read_bytes()
     except OSError as error:
         raise unreadable(path, error) from error
+    encoding = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)["encoding"]
+    text = data.decode(encoding or "utf-8", "replace")
     is_vtt = text.lstrip().startswith("WEBVTT")
     lines = _VTT_WORD_TIME.sub("", "\n".join(line.strip() for line in text.splitlines()))
     # The parser would take WebVTT's notes and cue names for more of the cue before them.
