@@ -72,7 +72,8 @@ class _Track:
                 position = self._position_of(frame)
                 for piece in self._resampled(frame):
                     if position + piece.samples > keep_from:
-                        self._pieces.append((position, piece.to_ndarray().reshape(piece.samples, -1).T))
+                        rows = cast(Samples, piece.to_ndarray()).reshape(piece.samples, -1).T
+                        self._pieces.append((position, rows))
                     position += piece.samples
                 self.next_sample = position
 

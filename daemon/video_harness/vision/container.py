@@ -53,7 +53,7 @@ def check_duration(path: Path, duration_s: Fraction) -> None:
 
 def open_container(path: Path, *, hardware: bool = False) -> InputContainer:
     try:
-        container = av.open(
+        container: InputContainer = av.open(
             str(path.absolute()),
             container_options={"protocol_whitelist": "file"},
             hwaccel=HWAccel("videotoolbox", allow_software_fallback=True) if hardware else None,
