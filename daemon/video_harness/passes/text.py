@@ -44,8 +44,8 @@ def _read_section(work: Work, rest_of_shot: FrameRange) -> tuple[list[Finding], 
         if span.source_out <= check_from:
             lettering.pass_over(glance)
             continue
-        is_worth_reading = lettering.may_be_new(glance)
-        lettering.note(glance, work.toolkit.text_reader.read(picture.displayed(_READ_PX)) if is_worth_reading else None)
+        lines = work.toolkit.text_reader.read(picture.displayed(_READ_PX)) if lettering.may_be_new(glance) else None
+        lettering.note(glance, lines)
         work.toolkit.report(Progress(span.source_in / facts.frames))
         in_head = span.source_in < _HEAD_S * facts.media_fps
         check_from = span.source_in + round(facts.media_fps / (2 if in_head else 1))
