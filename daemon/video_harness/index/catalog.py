@@ -1,56 +1,49 @@
 """A cache of all sidecars that can be searched. It is rebuilt from them whenever it is missing or damaged."""
 
-import itertools
-import json
 import logging
+import os
 import sqlite3
 import threading
+import zlib
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 from video_harness.errors import StorageError
-from video_harness.index.clip import Clip, Digest, Summary, Vectors, unpack_vectors
+from video_harness.index import passages, vectors
+from video_harness.index.clip import Clip, Digest, Summary, Vectors
 from video_harness.index.database import Database
 from video_harness.index.sidecar import read_sidecar, sidecar_path
-from video_harness.index.word_index import TOKENIZER, WORD_BREAK, indexable
 from video_harness.models.identity import EMBEDDER
 from video_harness.serial import from_json, to_json
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
-
-_LAYOUT = f"3 {EMBEDDER}"
-_CACHED_MOMENTS = 10_000
-# A passage's rowid is its clip's key followed by its place in the clip, so a clip's passages are one range of rows.
-_PASSAGE_BITS = 24
-_MAX_PASSAGES = 500
-_MATCH_MARK, _NEXT = "\x02", "\x1e"
-_SCHEMA = f"""
-CREATE TABLE IF NOT EXISTS media (
-    key INTEGER PRIMARY KEY, media_id TEXT UNIQUE NOT NULL, stamp TEXT NOT NULL, summary BLOB NOT NULL
-);
-CREATE TABLE IF NOT EXISTS clips (key INTEGER PRIMARY KEY, clip BLOB NOT NULL, vectors BLOB NOT NULL);
-CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(speech, captions, text, tokenize = '{TOKENIZER}');
-"""
-
-
 Among = Collection[str] | None
 """The media to look in, or None for all."""
 
+_LAYOUT = f"4 {EMBEDDER}"
+_CACHED_MOMENTS = 10_000
+_FEW_MOMENTS = 1500
+_SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS layout AS SELECT '{_LAYOUT}';
+CREATE TABLE IF NOT EXISTS media (
+    key INTEGER PRIMARY KEY AUTOINCREMENT, media_id TEXT UNIQUE NOT NULL, stamp TEXT NOT NULL,
+    vectors_crc INTEGER NOT NULL, summary BLOB NOT NULL
+);
+CREATE TABLE IF NOT EXISTS clips (key INTEGER PRIMARY KEY, clip BLOB NOT NULL);
+{passages.SCHEMA} {vectors.SCHEMA}
+"""
 
-class FoundPassage(NamedTuple):
-    media_id: str
-    place: int
-    """In its clip's passages."""
-    matched_words: list[int]
-    """For speech, by place in `Clip.words_from`."""
 
-
-class Entry(NamedTuple):
+class _Entry(NamedTuple):
     key: int
     stamp: str
+    vectors_crc: int
     summary: Summary
 
 
@@ -58,9 +51,9 @@ class Catalog:
     def __init__(self, cache_folder: Path, sidecar_folder: Path) -> None:
         self._file = cache_folder / "catalog.db"
         self._sidecars = sidecar_folder
-        self._lock = threading.RLock()
+        self._lock, self._sealing = threading.RLock(), threading.Lock()
         self._recent: OrderedDict[str, tuple[Clip, Vectors]] = OrderedDict()
-        self._entries: dict[str, Entry] = {}
+        self._counted: tuple[Collection[str], tuple[int, int]] | None = None
         try:
             self._open()
         except (sqlite3.DatabaseError, ValueError) as error:
@@ -70,78 +63,95 @@ class Catalog:
         entry = self._entries.get(media_id)
         return entry.summary if entry else None
 
+    def count_indexed(self, media_ids: Collection[str]) -> tuple[int, int]:
+        """How many have anything to search, and how many have finished their picture pass."""
+        with self._lock:
+            if self._counted is None or self._counted[0] is not media_ids:
+                known = [entry.summary for media_id in media_ids if (entry := self._entries.get(media_id))]
+                begun = sum(bool(summary.moments or summary.is_searchable) for summary in known)
+                self._counted = media_ids, (begun, sum(summary.is_searchable for summary in known))
+            return self._counted[1]
+
+    def shot_on(self, date: str) -> list[str]:
+        return [media_id for media_id, entry in list(self._entries.items()) if entry.summary.shoot_date == date]
+
     def clip(self, media_id: str) -> Clip | None:
         loaded = self.clip_with_vectors(media_id)
         return loaded[0] if loaded else None
 
     def clip_with_vectors(self, media_id: str) -> tuple[Clip, Vectors] | None:
         with self._lock:
-            if media_id not in self._entries:
-                return None
-            if media_id not in self._recent:
-                self._recent[media_id] = self._healing(lambda: self._load(media_id))
-                while len(self._recent) > 1 and sum(len(v) + 1 for _, v in self._recent.values()) > _CACHED_MOMENTS:
-                    self._recent.popitem(last=False)
-            self._recent.move_to_end(media_id)
-            return self._recent[media_id]
-
-    def count_indexed(self, media_ids: Collection[str]) -> tuple[int, int]:
-        """How many have anything to search, and how many have finished their picture pass."""
-        summaries = [entry.summary for media_id in media_ids if (entry := self._entries.get(media_id))]
-        return sum(bool(s.moments or s.finished.keys() - {"shots"}) for s in summaries), sum(
-            s.is_searchable for s in summaries
-        )
-
-    def shot_on(self, date: str) -> list[str]:
-        return [media_id for media_id, entry in list(self._entries.items()) if entry.summary.shoot_date == date]
+            if media_id not in self._recent and (loaded := self._healing(partial(self._load, media_id))):
+                self._recent[media_id] = loaded
+                self._cached_moments += len(loaded[1]) + 1
+                while self._cached_moments > _CACHED_MOMENTS and len(self._recent) > 1:
+                    self._forget_loaded(next(iter(self._recent)))
+            if media_id in self._recent:
+                self._recent.move_to_end(media_id)
+            return self._recent.get(media_id)
 
     def closest_media(self, query: Vectors, among: Among) -> Iterator[tuple[str, float]]:
-        """Each media with its highest cosine, best first."""
-        loaded = {
-            media_id: self.clip_with_vectors(media_id) for media_id in (self._entries if among is None else among)
-        }
-        best = {key: float((both[1] @ query).max()) for key, both in loaded.items() if both and len(both[1])}
-        return iter(sorted(best.items(), key=lambda pair: (-pair[1], pair[0])))
+        """Each media with its highest cosine, best first. It looks deeper only as it is asked for more."""
+        entries = None if among is None else [(each, entry) for each in among if (entry := self._entries.get(each))]
+        if not query.any():
+            yield from ((media_id, 0.0) for media_id in sorted(self._entries if among is None else among))
+        elif entries is not None and sum(entry.summary.moments for _, entry in entries) <= _FEW_MOMENTS:
+            loaded = (self.clip_with_vectors(media_id) for media_id, entry in entries if entry.summary.moments)
+            best = [(clip.media_id, float((moments @ query).max())) for clip, moments in filter(None, loaded)]
+            yield from sorted(best, key=lambda pair: (-pair[1], pair[0]))
+        else:
+            keys = None if entries is None else np.sort([entry.key for _, entry in entries])
+            given = set()
+            for depth in vectors.DEPTHS:
+                ranked, complete = self._healing(lambda: self._vectors.candidates(query, keys, depth))  # noqa: B023
+                for key, cosine in ranked:
+                    if key not in given and (media_id := self._media_ids.get(key)):
+                        given.add(key)
+                        yield media_id, cosine
+                if complete:
+                    return
 
-    def matching_passages(self, expression: str, among: Among) -> list[FoundPassage]:
-        """For an FTS5 expression, best first."""
-        statement = f"""
-            SELECT media_id, passages.rowid & {(1 << _PASSAGE_BITS) - 1},
-                highlight(passages, 0, '{_MATCH_MARK}', '{_MATCH_MARK}')
-            FROM passages CROSS JOIN media ON key = passages.rowid >> {_PASSAGE_BITS}
-            WHERE passages MATCH ?1 AND (?2 IS NULL OR media_id IN (SELECT value FROM json_each(?2)))
-            ORDER BY rank LIMIT {_MAX_PASSAGES}"""
-        parameters = [expression, None if among is None else json.dumps(list(among))]
-        rows = self._healing(lambda: self._database.run(statement, parameters))
-        found = [FoundPassage(media_id, place, _marked_words(marked)) for media_id, place, marked in rows]
-        # A match that starts in the following sentence is that sentence's own.
-        return [
-            each
-            for each, row in zip(found, rows, strict=True)
-            if _MATCH_MARK in row[2].partition(_NEXT)[0] or not row[2]
-        ]
+    def matching_passages(self, expression: str, among: Among) -> list[passages.FoundPassage]:
+        if not self._has_passages:
+            return []
+        return self._healing(lambda: passages.find_passages(self._database, expression, among))
 
     def refresh(self, media_id: str) -> None:
         """Catch up with one sidecar, which may have grown or gone."""
-        self._healing(lambda: self._refresh(media_id))
+        self._healing(partial(self._refresh, media_id))
+        self._seal_if_due()
+
+    def release_memory(self) -> None:
+        with self._lock:
+            self._vectors.release()
+            self._recent.clear()
+            self._cached_moments = 0
 
     def close(self) -> None:
         self._database.close()
 
     def _open(self) -> None:
-        self._database = Database(self._file, f"{_SCHEMA} CREATE TABLE IF NOT EXISTS layout AS SELECT '{_LAYOUT}';")
+        self._database = Database(self._file, _SCHEMA)
         if self._database.run("SELECT * FROM layout") != [(_LAYOUT,)]:
             raise ValueError("it is from another version")
+        self._vectors, self._counted = vectors.VectorIndex(self._database), None
+        self.release_memory()
         self._entries = {
-            media_id: Entry(key, stamp, from_json(summary, Summary))
-            for key, media_id, stamp, summary in self._database.run("SELECT * FROM media")
+            media_id: _Entry(key, stamp, crc, from_json(summary, Summary))
+            for key, media_id, stamp, crc, summary in self._database.run("SELECT * FROM media ORDER BY key")
         }
-        for media_id in {*self._entries, *(path.stem for path in self._sidecars.glob("*.jsonl"))}:
-            self._refresh(media_id)
+        self._media_ids = {entry.key: media_id for media_id, entry in self._entries.items()}
+        self._unsealed = {e.key: e.summary.moments for e in self._entries.values() if e.key > self._vectors.sealed_to}
+        self._has_passages = bool(self._database.run("SELECT 1 FROM passages LIMIT 1"))
+        stamps = {file.name.removesuffix(".jsonl"): _stamp_of(file) for file in os.scandir(self._sidecars)}
+        for media_id in sorted(stamps.keys() | self._entries.keys()):
+            if (entry := self._entries.get(media_id)) is None or entry.stamp != stamps.get(media_id):
+                self._refresh(media_id)
+                self._seal_if_due()
+        self._vectors.drop_segments_without(np.sort([*self._media_ids]))
 
     def _rebuild(self, cause: Exception) -> None:
         log.warning("Rebuilding the catalog: %s", cause)
-        self._recent.clear()
         self._file.parent.mkdir(exist_ok=True)
         for file in self._file.parent.glob(f"{self._file.name}*"):
             file.unlink()
@@ -158,67 +168,77 @@ class Catalog:
                 self._rebuild(error)
                 return action()
 
-    def _load(self, media_id: str) -> tuple[Clip, Vectors]:
-        key = self._entries[media_id].key
-        ((clip, vectors),) = self._database.run("SELECT clip, vectors FROM clips WHERE key = ?", [key])
-        return from_json(clip, Clip), unpack_vectors(vectors)
+    def _load(self, media_id: str) -> tuple[Clip, Vectors] | None:
+        if (entry := self._entries.get(media_id)) is None:
+            return None
+        ((clip,),) = self._database.run("SELECT clip FROM clips WHERE key = ?", [entry.key])
+        return from_json(clip, Clip), self._vectors.vectors_of(entry.key)
+
+    def _forget_loaded(self, media_id: str) -> None:
+        if loaded := self._recent.pop(media_id, None):
+            self._cached_moments -= len(loaded[1]) + 1
 
     def _refresh(self, media_id: str) -> None:
         path, old = sidecar_path(self._sidecars, media_id), self._entries.get(media_id)
+        if (stamp := _stamp_of(path)) == (old.stamp if old else None):
+            return
         try:
-            status = path.stat()
-            stamp = f"{status.st_size}:{status.st_mtime_ns}"
-            if old and old.stamp == stamp:
-                return
             sidecar = read_sidecar(path)
         except (OSError, StorageError):
-            stamp, sidecar = "", None
+            sidecar = None
         digest = Digest.of(sidecar) if sidecar and sidecar.header.media_id == media_id else None
         with self._database.transaction() as connection:
-            if old:
-                _delete(connection, old.key)
-            entry = Entry(_insert(connection, stamp, digest), stamp, digest.summary) if digest else None
-        self._recent.pop(media_id, None)
-        if entry:
-            self._entries[media_id] = entry
-        else:
-            self._entries.pop(media_id, None)
+            new = _replace(connection, old, stamp or "", digest)
+        self._forget_loaded(media_id)
+        self._counted = None
+        if old and (new is None or new.key != old.key):
+            del self._entries[media_id], self._media_ids[old.key]
+            self._unsealed.pop(old.key, None)
+        if new and digest:
+            self._entries[media_id], self._media_ids[new.key] = new, media_id
+            self._has_passages |= bool(digest.clip.passages)
+            if new.key > self._vectors.sealed_to:
+                self._unsealed[new.key] = new.summary.moments
+        self._vectors.note_change()
+
+    def _seal_if_due(self) -> None:
+        """Outside the lock, since it takes a second and searches should go on."""
+        with self._lock:
+            index, unsealed = self._vectors, dict(self._unsealed)
+        if sum(unsealed.values()) >= vectors.SEGMENT_VECTORS and self._sealing.acquire(blocking=False):
+            try:
+                segment = index.seal(min(unsealed), max(unsealed))
+                with self._lock:
+                    index.install(max(unsealed), segment)
+                    self._unsealed = {key: n for key, n in self._unsealed.items() if key > self._vectors.sealed_to}
+            finally:
+                self._sealing.release()
 
 
-def _delete(connection: sqlite3.Connection, key: int) -> None:
-    connection.execute("DELETE FROM media WHERE key = ?", [key])
-    connection.execute("DELETE FROM clips WHERE key = ?", [key])
-    first = key << _PASSAGE_BITS
-    connection.execute("DELETE FROM passages WHERE rowid >= ? AND rowid < ?", [first, first + (1 << _PASSAGE_BITS)])
+def _stamp_of(file: Path | os.DirEntry[str]) -> str | None:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return f"{status.st_size}:{status.st_mtime_ns}"
 
 
-def _insert(connection: sqlite3.Connection, stamp: str, digest: Digest) -> int:
-    row = (digest.clip.media_id, stamp, to_json(digest.summary))
-    key = connection.execute("INSERT INTO media VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
-    connection.execute("INSERT INTO clips VALUES (?, ?, ?)", (key, to_json(digest.clip), digest.packed_vectors))
-    connection.executemany(
-        "INSERT INTO passages (rowid, speech, captions, text) VALUES (?, ?, ?, ?)",
-        (((key << _PASSAGE_BITS) + place, *_columns(digest.clip, place)) for place in range(len(digest.clip.passages))),
-    )
-    return key
-
-
-def _columns(clip: Clip, place: int) -> list[str]:
-    passage = clip.passages[place]
-    # Padding keeps the last word of one tag from standing together with the first of the next.
-    text = " qq qq qq ".join(map(indexable, [passage.text, *itertools.chain(*passage.tags.values())]))
-    if passage.pass_name == "speech":
-        words = [indexable(word.text) for word in clip.words_from(place)]
-        words[len(passage.words) - 1] += _NEXT
-        text = WORD_BREAK.join(words)
-    return [text if passage.pass_name == column else "" for column in ("speech", "captions", "text")]
-
-
-def _marked_words(marked: str) -> list[int]:
-    places, place = list[int](), 0
-    for number, piece in enumerate(marked.split(_MATCH_MARK)):
-        following = place + piece.count(WORD_BREAK)
-        if number % 2:
-            places += range(place, following + 1)
-        place = following
-    return places
+def _replace(connection: sqlite3.Connection, old: _Entry | None, stamp: str, digest: Digest | None) -> _Entry | None:
+    """A clip that has only gained words keeps its key, and with it its place in a segment."""
+    crc = zlib.crc32(digest.packed_vectors) if digest else -1
+    kept_key = old.key if old and old.vectors_crc == crc else None
+    if old:
+        connection.execute("DELETE FROM media WHERE key = ?", [old.key])
+        connection.execute("DELETE FROM clips WHERE key = ?", [old.key])
+        passages.delete_passages(connection, old.key)
+        if kept_key is None:
+            vectors.delete_vectors(connection, old.key)
+    if digest is None:
+        return None
+    row = (kept_key, digest.clip.media_id, stamp, crc, to_json(digest.summary))
+    key = connection.execute("INSERT INTO media VALUES (?, ?, ?, ?, ?)", row).lastrowid or 0
+    connection.execute("INSERT INTO clips VALUES (?, ?)", (key, to_json(digest.clip)))
+    passages.insert_passages(connection, key, digest.clip)
+    if kept_key is None:
+        vectors.insert_vectors(connection, key, digest.packed_vectors)
+    return _Entry(key, stamp, crc, digest.summary)

@@ -15,6 +15,7 @@ from video_harness.models.identity import DIMENSIONS, EMBEDDER
 from video_harness.timebase import FrameRange
 
 _RUNS_ON_WITHIN_S = 2
+VECTOR_BYTES = 2 * DIMENSIONS
 Vectors = npt.NDArray[np.float32]
 
 

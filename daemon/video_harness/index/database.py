@@ -7,12 +7,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+PLACE_BITS = 24
+
+
+def rows_of(key: int) -> range:
+    """A clip's moments or passages are one run of row ids: its key, then their place in it."""
+    return range(key << PLACE_BITS, (key + 1) << PLACE_BITS)
+
 
 class Database:
     def __init__(self, path: Path, schema: str) -> None:
         self._lock = threading.RLock()
         self._connection = sqlite3.connect(path, timeout=30, check_same_thread=False)
-        self._connection.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {schema}")
+        # Large pages waste less room on vectors.
+        pragmas = "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+        self._connection.executescript(pragmas + schema)
 
     def run(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
         with self.transaction() as connection:

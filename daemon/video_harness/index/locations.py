@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from collections.abc import Set
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +20,8 @@ CREATE TABLE IF NOT EXISTS locations (
 CREATE INDEX IF NOT EXISTS locations_by_media ON locations (media_id);
 CREATE INDEX IF NOT EXISTS locations_by_stamp ON locations (stamp);
 """
+# "0" is the character after "/".
+_UNDER = "path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')"
 
 
 class Location(NamedTuple):
@@ -51,6 +54,7 @@ class Locations:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._names = Names(database)
+        self._media_ids: frozenset[str] | None = None
 
     def identify(self, path: Path, reread: bool = False) -> str:
         """The id of the media now at `path`, which becomes one of its locations. An untouched file is not read."""
@@ -69,6 +73,7 @@ class Locations:
                 self.drop(former.path)
         row = (str(path), media_id, stamp, str(mount_of(path)), _folded(path.name), _folded(path.stem))
         self._database.run("INSERT OR REPLACE INTO locations VALUES (?, ?, ?, ?, ?, ?)", row)
+        self._media_ids = None
         self._names.set_for_path(path, media_id)
         return media_id
 
@@ -95,18 +100,26 @@ class Locations:
         return self._select("?1 IN (name, stem)", _folded(name))
 
     def under(self, path: Path) -> list[Location]:
-        # "0" is the character after "/".
-        return self._select("path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')", str(path).rstrip("/"))
+        return self._select(_UNDER, str(path).rstrip("/"))
 
     def stamped_like(self, stamp: str) -> list[Location]:
         """Those of the same size and modification time, which a move keeps. ";" is the character after ":"."""
         return self._select("stamp > ?1 || ':' AND stamp < ?1 || ';'", stamp.rpartition(":")[0])
 
-    def media_ids(self) -> set[str]:
-        return {media_id for (media_id,) in self._database.run("SELECT DISTINCT media_id FROM locations")}
+    def media_ids(self) -> Set[str]:
+        """The same object until a location changes, so that what is worked out from it can be kept too."""
+        with self._database.transaction():
+            if self._media_ids is None:
+                self._media_ids = frozenset(row[0] for row in self._database.run("SELECT media_id FROM locations"))
+            return self._media_ids
+
+    def media_ids_under(self, path: Path) -> Set[str]:
+        statement = f"SELECT media_id FROM locations WHERE {_UNDER}"
+        return {media_id for (media_id,) in self._database.run(statement, [str(path).rstrip("/")])}
 
     def drop(self, path: Path) -> None:
         self._database.run("DELETE FROM locations WHERE path = ?", [str(path)])
+        self._media_ids = None
         self._names.drop(str(path))
 
     def drop_deleted(self, under: Path, keep: set[Path]) -> None:

@@ -4,8 +4,6 @@ import re
 import unicodedata
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
-WORD_BREAK = "\x1f"
-"""Between timed words, so that a match can be traced back to them."""
 # These scripts put no spaces between words, so each character counts as one.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 

@@ -30,7 +30,10 @@ class ConfinedLocations(Locations):
 
     def __init__(self, locations: Locations, confinement: Confinement) -> None:
         super().__init__(locations._database)
-        self._confinement = confinement
+        self._everywhere, self._confinement = locations, confinement
+
+    def identify(self, path: Path, reread: bool = False) -> str:
+        return self._everywhere.identify(path, reread)
 
     def of(self, media_id: str) -> list[Location]:
         return self._held(super().of(media_id))
@@ -43,6 +46,9 @@ class ConfinedLocations(Locations):
 
     def media_ids(self) -> set[str]:
         return {location.media_id for folder in self._confinement.spellings for location in self.under(folder)}
+
+    def media_ids_under(self, path: Path) -> set[str]:
+        return {location.media_id for location in self.under(path)}
 
     def _held(self, locations: list[Location]) -> list[Location]:
         return [location for location in locations if self._confinement.holds(location.path)]

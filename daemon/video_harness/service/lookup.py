@@ -1,6 +1,7 @@
 """Finds the media that a caller names: by id, by path or by file name."""
 
 import os
+from collections.abc import Set
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,8 +30,9 @@ class Media(NamedTuple):
 
 
 class Scope(NamedTuple):
-    media_ids: set[str]
+    media_ids: Set[str]
     paths: tuple[Path, ...]
+    is_everything: bool = False
 
 
 def as_path(name: str) -> Path | None:
@@ -86,16 +88,18 @@ def facts_of(call: Call, media: Media) -> MediaFacts:
 def scope_named(call: Call, names: tuple[str, ...]) -> Scope:
     """No names mean the whole library."""
     if not names or WHOLE_LIBRARY in names:
-        return Scope(call.locations.media_ids(), call.confinement.spellings if call.confinement else ())
+        return Scope(
+            call.locations.media_ids(), call.confinement.spellings if call.confinement else (), not call.confinement
+        )
     media_ids, paths = set[str](), list[Path]()
     for name in names:
         if name.startswith(BIN_PREFIX):
             media_ids |= _media_in_bin(call, name.removeprefix(BIN_PREFIX))
             continue
         path = _permitted_path(call, name)
-        known = call.locations.under(path) if path and not os.path.isfile(path) else []
+        known = call.locations.media_ids_under(path) if path and not os.path.isfile(path) else set()
         if known or (path and os.path.isdir(path)):
-            media_ids.update(location.media_id for location in known)
+            media_ids |= known
         else:
             media_ids.add(media_id_named(call, name))
         paths += [path] if path else []

@@ -4,6 +4,7 @@ import threading
 
 from video_harness.home import Home
 from video_harness.index.catalog import Catalog
+from video_harness.index.clip import Vectors
 from video_harness.index.library import Library
 from video_harness.models.identity import model_environment
 from video_harness.service.jobs import JobTable
@@ -25,6 +26,7 @@ class Resources:
         self.previews = PreviewCache(home.cache / "previews")
         self.plays_directly: dict[tuple[object, ...], bool] = {}
         self.jobs = JobTable()
+        self.text_vectors: dict[tuple[str, ...], Vectors] = {}
         self.projects_with_inclusive_end: set[str] = set()
         self.resolve_turn = threading.Lock()
         """Held while an operation writes to Resolve, so that two never plan from the same reading."""
@@ -33,7 +35,9 @@ class Resources:
         self.hosts.bridge.on_started = self._open_page_on_project
         # The index worker lingers briefly, so that files which arrive one by one share one loaded model.
         self.index_worker = Worker("index", home.logs, niceness=_BACKGROUND_NICENESS, idle_exit_s=5)
-        self.interactive_worker = Worker("interactive", home.logs, niceness=0, idle_exit_s=600)
+        self.interactive_worker = Worker(
+            "interactive", home.logs, niceness=0, idle_exit_s=600, on_idle=self.catalog.release_memory
+        )
         self.model_worker = Worker(
             "model", home.logs, niceness=_BACKGROUND_NICENESS, idle_exit_s=120, environment=model_environment
         )

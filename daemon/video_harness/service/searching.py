@@ -25,11 +25,18 @@ from video_harness.service.synced_picture import picture_for
 from video_harness.timebase import FrameRange
 
 # Retakes fold into one hit, so more are ranked than will be shown.
-_MATCHES_PER_HIT = 3
+_MATCHES_PER_HIT = 2
+_REMEMBERED_TEXTS = 500
 
 
 def embed_words(call: Call, *texts: str) -> Vectors:
-    return call.run(EmbedText(texts))
+    """Remembered, since paging, refining and narrowing a search all ask for the same words again."""
+    known = call.resources.text_vectors
+    if (vectors := known.get(texts)) is None:
+        if len(known) > _REMEMBERED_TEXTS:
+            known.clear()
+        vectors = known[texts] = call.run(EmbedText(texts))
+    return vectors
 
 
 class Searching:
@@ -66,6 +73,8 @@ class Searching:
 
     def _among(self) -> Among:
         filters, media_ids = self._query.filters, self._scope.media_ids
+        if self._scope.is_everything and not (filters.folders or filters.clip_tests):
+            return None
         if filters.folders:
             places = [place for root in self._paths or [Path("/")] for place in self._call.locations.under(root)]
             places = [place for place in places if filters.admits_path(place.path)]

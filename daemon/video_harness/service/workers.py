@@ -76,10 +76,12 @@ class Worker:
         niceness: int,
         idle_exit_s: float,
         environment: Callable[[], dict[str, str]] = dict,
+        on_idle: Callable[[], None] = lambda: None,
     ) -> None:
         self.name = name
         self._log_file = log_folder / f"{name}-worker.log"
         self._niceness, self._idle_exit_s, self._environment = niceness, idle_exit_s, environment
+        self._on_idle = on_idle
         self._turn = threading.Lock()
         self._process: _Process | None = None
         self._idle_timer: threading.Timer | None = None
@@ -177,9 +179,13 @@ class Worker:
     def _restart_idle_timer(self) -> None:
         if self._idle_timer:
             self._idle_timer.cancel()
-        self._idle_timer = threading.Timer(self._idle_exit_s, self.release)
+        self._idle_timer = threading.Timer(self._idle_exit_s, self._rest)
         self._idle_timer.daemon = True
         self._idle_timer.start()
+
+    def _rest(self) -> None:
+        self.release()
+        self._on_idle()
 
     def _end(self, grace_s: float) -> None:
         if self._process:
