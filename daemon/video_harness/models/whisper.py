@@ -70,13 +70,13 @@ class Whisper(MlxModel):
         return max(chances, key=chances.__getitem__)
 
     def _tokens(self, features: mx.array, language: str, duration_s: float) -> list[int]:
+        """Its own timestamps go unused, but when not asked for them it skips whole clauses."""
         mx.random.seed(0)
         for temperature in _TEMPERATURES:
             options = decoding.DecodingOptions(
                 language=language,
                 temperature=temperature,
                 sample_len=min(round((duration_s + 1) * _MAX_TOKENS_PER_S), self._model.dims.n_text_ctx - 8),
-                without_timestamps=True,
                 fp16=self._dtype == mx.float16,
             )
             result = self._model.decode(features, options)
