@@ -98,7 +98,7 @@ set_up() (
     venv_works || create_venv
     install_packages --editable . "$@" || die "The installation failed for the reason above. It is safe to run again."
     if ! is_apple_silicon && ! { glibc_suits_mlx && install_packages --editable '.[mlx]'; }; then
-        say "Carrying on without MLX, which needs Apple Silicon, or Linux with glibc 2.35. Only captions use it here."
+        say "Carrying on without MLX, which needs Apple Silicon, or Linux with glibc 2.35. Only captions and speech use it here."
         say "To try again, delete $stamp"
     fi
     [ "$uv" = "$venv/bin/uv" ] || ln -sf "$uv" "$venv/bin/uv"

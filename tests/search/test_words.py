@@ -29,6 +29,7 @@ def library(tmp_path_factory):
         ("said:sunset said:beach", [("speech", 18, 20)]),
         ("said:sunset elephant", []),
         ("said:take", []),
+        ("kit chen", [("text", 30, 40)]),
         ("夜景", [("speech", 30, 32)]),
     ],
 )

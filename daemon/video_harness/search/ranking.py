@@ -125,7 +125,8 @@ def _shows(seen: Match, worded: Match) -> bool:
 
 def _with_other_evidence(seen: Match, worded: list[Match], named: set[str]) -> Match:
     if written := next((match for match in worded if _shows(seen, match)), None):
-        seen = seen._replace(matched=(*seen.matched, "text"), words=written.words)
+        # The writing knows better when it comes and goes.
+        seen = written._replace(score=seen.score, matched=(*seen.matched, "text"), vector=seen.vector)
     is_named = seen.clip.media_id in named and seen.score >= CUT_OFF
     return seen._replace(matched=(*seen.matched, "name")) if is_named else seen
 

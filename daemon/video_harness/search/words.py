@@ -51,6 +51,8 @@ def find_words(catalog: Catalog, subject: str, among: Among) -> EvidenceByMedia:
         return f"NEAR({all_of(chosen)}, {len(words) - 1})"
 
     expressions = {Closeness.SCATTERED: all_of(keys), Closeness.TOGETHER: near(keys), Closeness.VERBATIM: phrase(words)}
+    # The text reader can lose the spaces in a short title.
+    expressions[Closeness.VERBATIM] += f" OR text: {phrase([''.join(words)])}"
     if len(keys) in _FORGIVING_WORDS:
         ways = " OR ".join(near(keys[:place] + keys[place + 1 :]) for place in range(len(keys)))
         expressions[Closeness.ALL_BUT_ONE] = f"{{speech text}}: ({ways})"

@@ -44,7 +44,7 @@ async def _frame_in(request: Request) -> int:
 
 
 def _picture(image: Image) -> Response:
-    return Response(image.data, headers={"Cache-Control": "private, max-age=300"}, media_type=image.mime_type)
+    return Response(image.data, headers={"Cache-Control": "private, max-age=20"}, media_type=image.mime_type)
 
 
 ROUTES = [
