@@ -14,3 +14,14 @@ def browser():
         skip_outside_ci("needs chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test if a script throws, or breaks the content security policy."""
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+        page, problems = context.new_page(), []
+        page.on("pageerror", problems.append)
+        page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
+        yield page
+        assert problems == []

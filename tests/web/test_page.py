@@ -36,17 +36,6 @@ def ollama(monkeypatch):
         yield server
 
 
-@pytest.fixture
-def page(browser):
-    """Fails the test if a script throws, or breaks the content security policy."""
-    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
-        page, problems = context.new_page(), []
-        page.on("pageerror", problems.append)
-        page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
-        yield page
-        assert problems == []
-
-
 @pytest.fixture(scope="module")
 def library(tmp_path_factory, indexed_reel):
     """A daemon that has indexed the reel, shared by the tests that index nothing."""
@@ -122,6 +111,7 @@ def test_an_editor_goes_from_an_empty_library_to_a_timeline_and_markup_stays_tex
     expect(page.locator("#clips li").first).to_contain_text("broken.mov")
     expect(page.locator("#clips li").first.locator(".error")).not_to_be_empty()
     captions_may_end.set()
+    expect(page.locator("#jobs")).to_contain_text("1 file indexed, 1 could not be")
     page.locator("#search-tab").click()
     expect(hits.first).to_contain_text(f"A cat. {MARKUP}")
 

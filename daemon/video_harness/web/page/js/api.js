@@ -1,6 +1,7 @@
 // The daemon's tools and files, behind its key.
 
 const KEY_ITEM = "video-harness-key";
+const LOOK_ITEM = "video-harness-look";
 // Short, because a waiting request holds one of the browser's six connections.
 const WAIT_S = 2;
 
@@ -34,8 +35,17 @@ export async function call(name, args = {}, onProgress = () => {}) {
 }
 
 export function fileUrl(mediaId, route, params = {}) {
-  const query = new URLSearchParams({ ...params, api_key: localStorage.getItem(KEY_ITEM) });
+  const query = new URLSearchParams({
+    ...params,
+    look: localStorage.getItem(LOOK_ITEM) ?? 0,
+    api_key: localStorage.getItem(KEY_ITEM),
+  });
   return `/api/v1/file/${mediaId}/${route}?${query}`;
+}
+
+/** Gives every picture a new address, so that the browser does not show one from before a LUT changed. */
+export function forgetCachedPictures() {
+  localStorage.setItem(LOOK_ITEM, Date.now());
 }
 
 async function post(name, args) {

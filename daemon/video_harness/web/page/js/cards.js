@@ -1,7 +1,8 @@
 // The cards in the results grid, and moving among them.
 
 import { byId, h } from "./dom.js";
-import { isMatch, keyOf } from "./ranges.js";
+import { findLike } from "./example.js";
+import { isMatch, isSound, keyOf, seenAs } from "./ranges.js";
 import { addToSelects } from "./selects.js";
 import { blankThumbnail, scrubbingThumbnail, storedThumbnail } from "./thumbnail.js";
 import { openClip, openRange } from "./viewer.js";
@@ -10,29 +11,61 @@ import { duration, joined, count, nameOf, percent, timecodes } from "./words.js"
 const grid = byId("hits");
 let currentKey = null;
 
-/** `hits` are all of the search's, of which the player's strip shows those in the same clip. */
-export function hitCard(hit, hits) {
-  const evidence = hit.matched.map((pass) => h("span.badge", { title: `Matched by its ${pass}` }, pass));
+const EVIDENCE = {
+  picture: "The picture matches",
+  captions: "Its caption matches",
+  speech: "It is said here",
+  text: "It is written on screen",
+  name: "A name or keyword matches",
+};
+const TOOL_KEYS = ["s", "m", "x"];
+
+/**
+ * `hits` are all of the search's, of which the player's strip shows those in the same clip.
+ * `unfolded` says whether the hit's similar takes are on show, and `onUnfold` changes that.
+ */
+export function hitCard(hit, { hits, unfolded, onUnfold, onReject }) {
+  const seen = seenAs(hit);
+  const evidence = hit.matched.map((pass) => h("span.badge", { title: EVIDENCE[pass] }, pass));
   const confidence = h("span.confidence", { title: "Confidence" }, percent(hit.confidence));
-  const picture = hit.offline ? storedThumbnail(hit.media_id, hit.frame) : scrubbingThumbnail(hit);
+  const doubtful = !isMatch(hit) || hit.verified === false;
+  const fold = { "data-key": `takes ${keyOf(hit)}`, "aria-expanded": String(unfolded), onclick: onUnfold };
   return h(
-    isMatch(hit) ? "li.card" : "li.card.miss",
+    `li.card${doubtful ? ".miss" : ""}${hit.similar ? "" : ".take"}`,
     {},
-    opener(keyOf(hit), () => openRange(hit, hits), picture, [
+    opener(keyOf(hit), () => openRange(hit, hits), scrubbingThumbnail(seen), [
       name(hit.path),
       h("span.timecode", {}, timecodes(hit)),
-      hit.caption && h("span.caption", { title: hit.caption }, hit.caption),
+      hit.picture && h("span.dim.clipped", { title: seen.path }, `Picture: ${nameOf(seen.path)}`),
+      hit.words && h("q.caption", { title: hit.words }, hit.words),
+      !hit.words && hit.caption && h("span.caption", { title: hit.caption }, hit.caption),
       h("span.row.wraps", {}, confidence, evidence, h("span.dim.last", {}, duration(hit.end_s - hit.start_s))),
+      hit.verified === true && h("span.verdict.good", {}, "✓ Verified"),
+      hit.verified === false && h("span.verdict.error", {}, "✕ The model says no"),
       hit.offline && h("span.warning", {}, hit.drive ? `Offline: plug in ${hit.drive}` : "Offline"),
     ]),
-    h("button.add", { tabindex: -1, title: "Add to selects (S)", onclick: () => addToSelects([hit]) }, "+"),
+    hit.similar?.length && h("button.quiet.takes", fold, count(hit.similar.length, "similar take")),
+    h(
+      "span.tools",
+      {},
+      hit.query && tool("Reject", "X", "✕", onReject),
+      !isSound(seen) && tool("More like this", "M", "≈", () => findLike(seen)),
+      tool("Add to selects", "S", "+", () => addToSelects([hit])),
+    ),
   );
+}
+
+function tool(action, key, symbol, onclick) {
+  const label = `${action} (${key})`;
+  return h("button", { tabindex: -1, title: label, "aria-label": label, "aria-keyshortcuts": key, onclick }, symbol);
 }
 
 export function clipCard(clip) {
   const indexed = clip.passes.length > 0;
-  const facts = indexed ? joined(duration(clip.duration_s), count(clip.shots, "shot")) : "Not indexed yet";
-  const picture = indexed ? storedThumbnail(clip.media_id, 0) : blankThumbnail();
+  const facts = indexed
+    ? joined(duration(clip.duration_s), clip.shots && count(clip.shots, "shot"))
+    : "Not indexed yet";
+  const picture = indexed ? storedThumbnail(clip, 0) : blankThumbnail();
   const lines = [name(clip.path), h("span.dim", {}, facts)];
   return h(
     "li.card",
@@ -66,12 +99,12 @@ export function openNeighbour(step) {
   neighbour?.click();
 }
 
-/** Arrows move among the cards, and S adds one to the selects. Says whether the key was used. */
+/** Arrows move among the cards, and letters press a card's tools. Says whether the key was used. */
 export function handleCardKey({ key, target }) {
   const index = openers().indexOf(target);
   if (index < 0) return false;
-  if (key.toLowerCase() === "s") {
-    target.parentElement.querySelector(".add")?.click();
+  if (TOOL_KEYS.includes(key.toLowerCase())) {
+    target.parentElement.querySelector(`[aria-keyshortcuts=${key.toUpperCase()}]`)?.click();
     return true;
   }
   const columns = getComputedStyle(grid).gridTemplateColumns.split(" ").length;

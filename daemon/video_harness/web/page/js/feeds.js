@@ -32,7 +32,10 @@ class Feed {
 }
 
 /** Indexing only. Any other slow call is a job too, but whoever made it is following it. */
-export const jobs = new Feed(async () => (await call("job_list")).filter((job) => job.passes.length));
+export const jobs = new Feed(async () =>
+  Promise.all((await call("job_list")).filter((job) => job.passes.length).map(withTally)),
+);
+export const luts = new Feed(() => call("lut_list"));
 export const watched = new Feed(() => call("watch_list"));
 export const lists = new Feed(() => call("selects_lists"));
 export const answers = new Feed(() => call("answers"));
@@ -42,6 +45,19 @@ export const library = new Feed(() => call("list_media", { limit: OVERVIEW_CLIPS
 export const pool = new Feed(async () => (resolve.value?.state === "absent" ? [] : call("resolve_pool")));
 
 export const runningJobs = () => (jobs.value ?? []).filter((job) => job.status === "running");
+
+const tallies = new Map();
+
+/** One bad file fails a job, and only its reports, which the list leaves out, say how the others went. */
+async function withTally(job) {
+  if (job.status !== "failed") return job;
+  if (!tallies.has(job.job_id)) {
+    const reports = (await call("clip_describe_status", { job_id: job.job_id })).result ?? [];
+    const failed = reports.filter((report) => report.status === "failed").length;
+    tallies.set(job.job_id, { failed, indexed: reports.length - failed });
+  }
+  return { ...job, tally: tallies.get(job.job_id) };
+}
 
 export function startFeeds() {
   const readPool = () => resolve.value?.state !== "busy" && pool.refresh();

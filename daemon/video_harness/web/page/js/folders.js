@@ -2,22 +2,24 @@
 
 import { call, latestOnly } from "./api.js";
 import { byId, fill, h, onSubmit } from "./dom.js";
+import { passesChosenIn } from "./passes.js";
 import { count, nameOf } from "./words.js";
 
 const dialog = byId("folder-dialog");
 const browse = latestOnly((path) => call("browse", { path }));
 let folder = null;
 
-/** Gives `{path, watch}`, or null if the editor cancels. */
-export async function chooseFolder(action, { offerWatching = false } = {}) {
+/** Gives `{path, watch, passes}`, or null if the editor cancels. */
+export async function chooseFolder(action, { toIndex = false } = {}) {
   byId("folder-choose").textContent = action;
-  byId("watch-choice").hidden = !offerWatching;
+  byId("watch-choice").hidden = byId("folder-passes").hidden = !toIndex;
   dialog.returnValue = "";
   await visit(folder?.path ?? "~");
   dialog.showModal();
   byId("folder-path").select();
   await new Promise((closed) => dialog.addEventListener("close", closed, { once: true }));
-  return dialog.returnValue ? { path: dialog.returnValue, watch: byId("watch").checked } : null;
+  if (!dialog.returnValue) return null;
+  return { path: dialog.returnValue, watch: byId("watch").checked, passes: passesChosenIn(dialog) };
 }
 
 export function startFolders() {

@@ -22,9 +22,9 @@ export async function control(name, args) {
 }
 
 async function addFolder() {
-  const folder = await chooseFolder("Index this folder", { offerWatching: true });
-  if (folder?.watch) await control("watch_add", { folders: [folder.path] });
-  else if (folder) await control("index", { paths: [folder.path] });
+  const folder = await chooseFolder("Index this folder", { toIndex: true });
+  if (folder?.watch) await control("watch_add", { folders: [folder.path], passes: folder.passes });
+  else if (folder) await control("index", { paths: [folder.path], passes: folder.passes });
 }
 
 function showJobs(all) {
@@ -48,12 +48,14 @@ function jobRow(job) {
   const button = (label, name, key) =>
     h("button", { "data-key": key + job_id, onclick: () => control(name, { job_id }) }, label);
   const running = job.status === "running";
+  const partly = job.tally?.indexed > 0 && job.tally.failed > 0;
   const state = joined(
-    sentence(job.stage),
+    partly ? `${count(job.tally.indexed, "file")} indexed, ${job.tally.failed} could not be` : sentence(job.stage),
     running && percent(job.progress),
     job.seconds_left && `${duration(job.seconds_left)} left`,
   );
-  const error = job.error && job.status === "failed" && h("span.error", {}, job.error.message);
+  const error =
+    job.error && job.status === "failed" && h(partly ? "span.warning" : "span.error", {}, job.error.message);
   return h(
     "li",
     {},

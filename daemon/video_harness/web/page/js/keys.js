@@ -10,6 +10,7 @@ const SHORTCUTS = {
   "[": () => openNeighbour(-1),
   "]": () => openNeighbour(1),
   a: () => goTo("answers-tab", "question"),
+  m: () => viewer.clip && byId("like-frame").click(),
   s: () => viewer.clip && byId("add-range").click(),
   escape: focusCurrentCard,
 };

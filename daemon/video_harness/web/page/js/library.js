@@ -4,6 +4,7 @@ import { call, latestOnly } from "./api.js";
 import { byId, fill, h } from "./dom.js";
 import { jobs, library } from "./feeds.js";
 import { control } from "./indexing.js";
+import { offerLut } from "./luts.js";
 import { blankThumbnail, storedThumbnail } from "./thumbnail.js";
 import { openClip } from "./viewer.js";
 import { count, duration, folderOf, joined, nameOf } from "./words.js";
@@ -48,7 +49,7 @@ function clipRow({ media_id, path, passes, duration_s, shots, offline_drive, err
     h(
       "span.dim.clipped",
       {},
-      joined(indexed && duration(duration_s), indexed && count(shots, "shot"), bin ?? folderOf(path)),
+      joined(indexed && duration(duration_s), shots && count(shots, "shot"), bin ?? folderOf(path)),
     ),
     error &&
       h(
@@ -63,8 +64,9 @@ function clipRow({ media_id, path, passes, duration_s, shots, offline_drive, err
   return h(
     "li",
     {},
-    h("button.opens", opens, indexed ? storedThumbnail(media_id, 0) : blankThumbnail(), lines),
+    h("button.opens", opens, indexed ? storedThumbnail({ media_id, path }, 0) : blankThumbnail(), lines),
     passes.map((pass) => h("span.badge", {}, pass)),
+    shots && h("button.quiet", { "data-key": `lut ${path}`, onclick: () => offerLut(path) }, "LUT…"),
     (error || !indexed) && !offline_drive && h("button", index, error ? "Retry" : "Index"),
   );
 }

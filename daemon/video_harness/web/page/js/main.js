@@ -3,16 +3,20 @@
 import { startAnswers } from "./answers.js";
 import { connection, signIn } from "./api.js";
 import { byId, showTab } from "./dom.js";
+import { startExample } from "./example.js";
 import { startFeeds } from "./feeds.js";
 import { startFolders } from "./folders.js";
 import { startIndexing } from "./indexing.js";
 import { startKeys } from "./keys.js";
 import { startLibrary } from "./library.js";
+import { startLuts } from "./luts.js";
 import { notifyError } from "./notices.js";
+import { startPasses } from "./passes.js";
 import { startResolve } from "./resolve.js";
 import { startSearch } from "./search.js";
 import { startSelects } from "./selects.js";
 import { startSending } from "./sending.js";
+import { startTranscript } from "./transcript.js";
 import { startViewer } from "./viewer.js";
 
 // The daemon's messages are written for the editor, so an action that fails needs no handler of its own.
@@ -40,13 +44,17 @@ onClick("[data-opens]", (button) => byId(button.dataset.opens).showModal());
 onClick("[data-closes]", (button) => button.closest("dialog").close());
 
 startSearch(await signIn());
+startExample();
 startViewer();
+startTranscript();
 startSelects();
 startSending();
 startAnswers();
 startResolve();
 startFolders();
 startIndexing();
+startPasses();
 startLibrary();
+startLuts();
 startKeys();
 startFeeds();

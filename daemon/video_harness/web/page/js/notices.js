@@ -29,11 +29,12 @@ export function notifyError(error) {
 }
 
 /** Calls a tool, showing `doing` and its progress if it takes a while. */
-export async function perform(doing, name, args) {
+export async function perform(doing, name, args, onProgress = () => {}) {
   let notice;
   const timer = setTimeout(() => (notice = notify(`${doing}…`, { kind: "working" })), QUICK_MS);
   try {
     return await call(name, args, (job) => {
+      onProgress(job);
       if (notice && job.progress) notice.firstChild.textContent = `${sentence(job.stage)}… ${percent(job.progress)}`;
     });
   } finally {

@@ -3,6 +3,7 @@
 import { byId } from "./dom.js";
 import { jobs, pool, resolve } from "./feeds.js";
 import { notify, perform } from "./notices.js";
+import { passesChosenIn } from "./passes.js";
 import { count } from "./words.js";
 
 const dialog = byId("resolve-dialog");
@@ -46,7 +47,8 @@ const reasonsSkipped = (entries) =>
   entries.filter((entry) => entry.skipped).map(({ name, skipped }) => `Skipped ${name}: ${skipped}`);
 
 async function indexPool(part) {
-  const { job_id, skipped } = await perform("Reading the media pool", "resolve_index", { part });
+  const passes = passesChosenIn(dialog);
+  const { job_id, skipped } = await perform("Reading the media pool", "resolve_index", { part, passes });
   const warnings = reasonsSkipped(skipped);
   if (job_id) notify("Indexing. You can search what is done so far.", { warnings });
   else notify("There are no clips there that can be indexed.", { kind: "warning", warnings });

@@ -1,10 +1,12 @@
-// The search box and what it finds. Without a query it shows the clips in the scope.
+// The search box and what it finds. Without words or a picture it shows the clips in the scope.
 
 import { call, latestOnly } from "./api.js";
 import { clipCard, focusCurrentCard, hitCard } from "./cards.js";
-import { byId, fill, h, onSubmit } from "./dom.js";
+import { byId, fill, h, onSubmit, showTab } from "./dom.js";
+import { example } from "./example.js";
 import { jobs, library, pool, runningJobs } from "./feeds.js";
-import { isMatch } from "./ranges.js";
+import { awaitsVerdict, reject, verify } from "./judging.js";
+import { isMatch, keyOf } from "./ranges.js";
 import { currentScope, startScope } from "./scope.js";
 import { addToSelects } from "./selects.js";
 import { offerToSend } from "./sending.js";
@@ -15,7 +17,10 @@ const MAX_HITS = 1000;
 const STAYS_WARM_MS = 60_000;
 
 let request = { query: "", top_k: PAGE, nearest: false };
+let found = null;
 let matches = [];
+let verifying = false;
+const unfolded = new Set();
 let shown;
 let warmedAt = -Infinity;
 let waiting = false;
@@ -33,6 +38,8 @@ export function startSearch(firstScope) {
   });
   byId("add-all").addEventListener("click", () => addToSelects(matches));
   byId("send-all").addEventListener("click", () => offerToSend("Selects", matches));
+  byId("verify").addEventListener("click", verifyMatches);
+  example.addEventListener("changed", () => (showTab(byId("search-tab")), submit()));
   // Results arrive while footage is being indexed.
   for (const feed of [jobs, library, pool]) feed.subscribe(() => (waiting ? (outdated = true) : update()));
   library.subscribe(warmModel);
@@ -47,20 +54,25 @@ function warmModel() {
 }
 
 function search(changes) {
-  if ("query" in changes) byId("results").scrollTop = 0;
+  if ("query" in changes) {
+    byId("results").scrollTop = 0;
+    unfolded.clear();
+  }
   request = { ...request, ...changes };
   shown = null;
-  if (request.query) byId("summary").textContent = "Searching…";
+  if (isSearching()) byId("summary").textContent = "Searching…";
   update();
 }
+
+const isSearching = () => Boolean(request.query || example.fields);
 
 const look = latestOnly(() => {
   const scope = currentScope();
   const showProgress = (job) => {
     if (job.progress) byId("summary").textContent = `${sentence(job.stage)}… ${percent(job.progress)}`;
   };
-  return request.query
-    ? call("search", { ...request, scope }, showProgress)
+  return isSearching()
+    ? call("search", { ...request, ...example.fields, scope }, showProgress)
     : call("list_media", { scope, limit: request.top_k, read_pool: false });
 });
 
@@ -71,12 +83,35 @@ async function update() {
   if (outdated) update();
   if (shown === (shown = JSON.stringify([reply, runningJobs().length]))) return;
   matches = [];
-  show(reply.error ? failedView(reply.error) : reply.hits ? hitsView(reply) : clipsView(reply));
+  found = reply.hits && { ...reply, query: request.query };
+  show(reply.error ? failedView(reply.error) : found ? hitsView() : clipsView(reply));
+}
+
+async function verifyMatches() {
+  const { query } = found;
+  const showVerdicts = (verdicts) => {
+    if (found?.query !== query) return;
+    for (const { media_id, frame, verified } of verdicts) {
+      const hit = found.hits
+        .flatMap((each) => [each, ...each.similar])
+        .find((each) => each.media_id === media_id && each.frame === frame);
+      if (hit) hit.verified = verified;
+    }
+    show(hitsView());
+  };
+  verifying = true;
+  showVerify();
+  await verify(matches.flatMap(withUnfolded), showVerdicts).finally(() => ((verifying = false), showVerify()));
+}
+
+function showVerify() {
+  byId("verify").disabled = verifying || !matches.flatMap(withUnfolded).some(awaitsVerdict);
 }
 
 function show({ summary = "", cards = [], message, more, welcome = false }) {
   byId("summary").textContent = summary;
   byId("result-actions").hidden = !matches.length;
+  showVerify();
   byId("welcome").hidden = !welcome;
   byId("search-message").hidden = !message;
   fill(byId("search-message"), message);
@@ -84,23 +119,41 @@ function show({ summary = "", cards = [], message, more, welcome = false }) {
   fill(byId("more"), more);
 }
 
-function hitsView(found) {
-  const hits = found.hits.map((hit) => ({ ...hit, query: request.query }));
-  matches = hits.filter(isMatch);
+function hitsView() {
+  const hits = found.hits.map(withQuery);
+  const confident = hits.filter(isMatch);
+  matches = confident.filter((hit) => hit.verified !== false);
+  const refuted = confident.length - matches.length;
   const pending = found.not_indexed > 0 && `${count(found.not_indexed, "clip")} not indexed yet`;
   const searched = joined(`${count(found.searched, "clip")} searched`, pending);
   const offerMisses = found.searched > 0 && !request.nearest && refinement("Show nearest misses", { nearest: true });
   if (!hits.length) return { message: [h("h2", {}, "No confident match"), h("p", {}, searched), offerMisses] };
-  const misses = hits.length - matches.length;
+  const misses = hits.length - confident.length;
   return {
     summary: joined(
       matches.length ? count(matches.length, "hit") : "No confident match",
+      refuted && `${refuted} refuted`,
       misses && `${misses} nearest ${misses === 1 ? "miss" : "misses"}`,
       searched,
     ),
-    cards: hits.map((hit) => hitCard(hit, matches)),
+    cards: hits.flatMap(cardsOf),
     more: hits.length === request.top_k ? offerMore() : offerMisses,
   };
+}
+
+const withQuery = (hit) => ({ ...hit, query: found.query });
+const withUnfolded = (hit) => [hit, ...(unfolded.has(keyOf(hit)) ? hit.similar.map(withQuery) : [])];
+
+/** A hit's card, then those of its similar takes if they are unfolded. */
+function cardsOf(hit) {
+  const key = keyOf(hit);
+  const onUnfold = () => {
+    if (!unfolded.delete(key)) unfolded.add(key);
+    show(hitsView());
+  };
+  return withUnfolded(hit).map((take) =>
+    hitCard(take, { hits: matches, unfolded: unfolded.has(key), onUnfold, onReject: () => reject(take, update) }),
+  );
 }
 
 function clipsView({ media, total, next_offset }) {
@@ -117,7 +170,7 @@ function clipsView({ media, total, next_offset }) {
 }
 
 function failedView({ code, message }) {
-  if (code === "unknown_media" && !request.query) return { welcome: true }; // A project that is not indexed yet.
+  if (code === "unknown_media" && !isSearching()) return { welcome: true }; // A project that is not indexed yet.
   return { message: [h("h2", {}, "The search failed"), h("p.error", {}, message), refinement("Try again", {})] };
 }
 

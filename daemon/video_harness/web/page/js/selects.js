@@ -7,7 +7,7 @@ import { notify, notifyError } from "./notices.js";
 import { bestFrameOf, keyOf, rangeOf } from "./ranges.js";
 import { offerToSend } from "./sending.js";
 import { storedThumbnail } from "./thumbnail.js";
-import { openRange, trimmedRange } from "./viewer.js";
+import { openRange, player, trimmedRange, viewer } from "./viewer.js";
 import { duration, joined, nameOf, timecodes } from "./words.js";
 
 const NAME_ITEM = "video-harness-list";
@@ -16,7 +16,7 @@ let list = { name: "Selects", revision: 0, ranges: [] };
 
 export async function addToSelects(ranges) {
   await call("selects_add", { name: list.name, ranges: ranges.map(rangeOf) });
-  showTab(byId("selects-tab"));
+  if (byId("transcript-view").hidden) showTab(byId("selects-tab"));
   await load();
   byId("selects").scrollTop = byId("selects").scrollHeight;
 }
@@ -25,6 +25,9 @@ export function startSelects() {
   lists.subscribe(load);
   byId("list-name").addEventListener("change", ({ target }) => choose(target.value));
   byId("add-range").addEventListener("click", () => addToSelects([trimmedRange()]));
+  byId("save-trim").addEventListener("click", saveTrim);
+  player.addEventListener("range", offerToSaveTrim);
+  viewer.addEventListener("opened", offerToSaveTrim);
   byId("send-list").addEventListener("click", () => offerToSend(list.name, usableRanges()));
   byId("delete-list").addEventListener("click", deleteList);
   onSubmit(byId("list-form"), async () => {
@@ -75,6 +78,7 @@ async function load() {
   );
   byId("send-list").disabled = !usableRanges().length;
   byId("delete-list").disabled = !list.revision;
+  offerToSaveTrim();
 }
 
 // Edits take turns, so that a quick second click starts from the first one's revision.
@@ -96,6 +100,21 @@ function edit(range, change) {
   edits.catch(notifyError);
 }
 
+function offerToSaveTrim() {
+  byId("save-trim").hidden = !(player.isTrimmed && list.ranges.some((range) => keyOf(range) === keyOf(player.hit)));
+}
+
+function saveTrim() {
+  const [select, trimmed] = [player.hit, trimmedRange()];
+  edit(select, (others, index) => others.toSpliced(index, 0, trimmed).filter(isFirstOfItsKey));
+  openRange(
+    { ...trimmed, path: select.path },
+    list.ranges.filter((range) => keyOf(range) !== keyOf(select)),
+  );
+}
+
+const isFirstOfItsKey = (range, index, all) => all.findIndex((each) => keyOf(each) === keyOf(range)) === index;
+
 const move = (range, place) => edit(range, (others, index) => others.toSpliced(Math.max(place(index), 0), 0, range));
 let dragged = null;
 
@@ -107,7 +126,7 @@ function row(range, index) {
     "span.lines",
     {},
     range.path
-      ? h("span.clipped", {}, joined(nameOf(range.path), range.query))
+      ? h("span.clipped", {}, joined(nameOf(range.path), range.query || range.caption))
       : h("span.warning", {}, "Its clip has gone, so it is not sent"),
     range.path && h("span.timecode.clipped", {}, timecodes(range)),
   );
@@ -121,7 +140,7 @@ function row(range, index) {
       ondragover: (event) => dragged && event.preventDefault(),
       ondrop: (event) => (event.preventDefault(), move(dragged, () => index)),
     },
-    h("button.opens", opens, storedThumbnail(range.media_id, bestFrameOf(range)), lines),
+    h("button.opens", opens, storedThumbnail(range, bestFrameOf(range)), lines),
     tool("Move up", "↑", () => move(range, (from) => from - 1)),
     tool("Move down", "↓", () => move(range, (from) => from + 1)),
     tool("Remove", "✕", () => edit(range, (others) => others)),

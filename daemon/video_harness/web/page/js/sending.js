@@ -36,9 +36,11 @@ function send(doing, name, args) {
   return perform(doing, name, args);
 }
 
+const valueOf = (field) => ({ number: field.valueAsNumber, checkbox: field.checked })[field.type] ?? field.value;
+
 async function buildTimeline() {
   const given = [...timelineForm.elements].filter((field) => field.name && field.value);
-  const options = given.map((field) => [field.name, field.type === "number" ? field.valueAsNumber : field.value]);
+  const options = given.map((field) => [field.name, valueOf(field)]);
   const result = await send("Building the timeline", "timeline_place", { ...Object.fromEntries(options), ranges });
   if (result.file) return reportSaved(result);
   const already =
@@ -60,7 +62,10 @@ async function writeKeywords() {
 
 async function download(format) {
   const name = timelineForm.elements.timeline_name.value.trim() || "Selects";
-  const { file_name, text, warnings } = await send("Exporting", "export", { name, ranges, format });
+  saveDocument(await send("Exporting", "export", { name, ranges, format }));
+}
+
+export function saveDocument({ file_name, text, warnings }) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   h("a", { href, download: file_name }).click();
   notify(`Downloaded ${file_name}.`, { warnings });

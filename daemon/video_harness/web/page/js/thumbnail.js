@@ -2,18 +2,22 @@
 
 import { fileUrl } from "./api.js";
 import { h } from "./dom.js";
+import { isSound } from "./ranges.js";
 
 const SIZE_PX = 256;
 const SCRUB_STEPS = 24;
 
 /** The picture that indexing stored, which needs no decoding and outlasts an unplugged drive. */
-export const storedThumbnail = (mediaId, frame) => framed(fileUrl(mediaId, "moment", { frame }));
+export const storedThumbnail = (media, frame) =>
+  isSound(media)
+    ? h("span.thumbnail.sound", { title: "Sound only" })
+    : framed(fileUrl(media.media_id, "moment", { frame }));
 export const exactThumbnail = (mediaId, frame) => framed(exactUrl(mediaId, frame));
 export const blankThumbnail = () => h("span.thumbnail");
 
 const exactUrl = (mediaId, frame) => fileUrl(mediaId, "thumbnail", { frame, size: SIZE_PX });
 
-function framed(src) {
+export function framed(src) {
   return h("span.thumbnail", {}, h("img", { loading: "lazy", alt: "", src, onerror: ({ target }) => target.remove() }));
 }
 
@@ -22,8 +26,10 @@ let wanted = null;
 let decoding = false;
 
 /** Shows the frames of the range as the pointer crosses it. */
-export function scrubbingThumbnail({ media_id, frame, source_in, source_out }) {
-  const thumbnail = storedThumbnail(media_id, frame);
+export function scrubbingThumbnail(range) {
+  const { media_id, frame, source_in, source_out } = range;
+  const thumbnail = storedThumbnail(range, frame);
+  if (range.offline || isSound(range)) return thumbnail;
   const overlay = h("img", { alt: "" });
   thumbnail.addEventListener("pointermove", ({ clientX }) => {
     const { left, width } = thumbnail.getBoundingClientRect();

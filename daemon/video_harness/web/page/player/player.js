@@ -28,6 +28,8 @@ export class Player extends EventTarget {
   #transport = null;
   #frame = null;
   #range = null;
+  #hit = null;
+  #isTrimmed = false;
 
   constructor(element, { call, fileUrl }) {
     super();
@@ -60,21 +62,38 @@ export class Player extends EventTarget {
     return this.#range;
   }
 
+  /** What `open` was given, or the hit since chosen on the strip. */
+  get hit() {
+    return this.#hit;
+  }
+
+  /** Whether in or out has been set since going to `hit`. */
+  get isTrimmed() {
+    return this.#isTrimmed;
+  }
+
   /** Resolves once the frame is on screen, or "error" has fired. Without a range, it is the whole clip. */
-  async open({ media_id, frame, source_in, source_out }, { hits = [] } = {}) {
-    frame ??= source_in ?? 0;
+  async open(opened, { hits = [], hasPicture = true } = {}) {
+    const { media_id } = opened;
+    const frame = opened.frame ?? opened.source_in ?? 0;
     if (media_id !== this.mediaId || this.#element.dataset.state !== "ready") {
-      if (!(await this.#load(media_id, frame))) return;
+      if (!(await this.#load(media_id, frame, hasPicture))) return;
     }
     const ours = hits.filter((hit) => (hit.media_id ?? media_id) === media_id);
     this.#strip.showClip(this.#clip, ours, this.#clock);
-    await this.#goToHit({ frame, source_in, source_out });
+    await this.#goToHit({ ...opened, frame });
   }
 
   /** Stops on that frame, and resolves once it is on screen. */
   async seek(frame) {
     if (this.#transport) await this.#transport.seek(frame);
     else if (this.#clip) this.#browseOffline(frame);
+  }
+
+  trimTo(source_in, source_out) {
+    [this.#range, this.#isTrimmed] = [{ source_in, source_out }, true];
+    this.#draw();
+    this.dispatchEvent(new Event("range"));
   }
 
   /** True if the key was the player's. The caller keeps keys typed into a field away from here. */
@@ -100,7 +119,8 @@ export class Player extends EventTarget {
 
   close() {
     this.#transport?.close();
-    this.#opening = this.#clip = this.#clock = this.#transport = this.#frame = this.#range = null;
+    this.#opening = this.#clip = this.#clock = this.#transport = this.#frame = this.#range = this.#hit = null;
+    this.#isTrimmed = false;
     this.#poster.removeAttribute("src");
     this.#timecode.textContent = this.#speed.textContent = this.#trim.textContent = "";
     this.#element.classList.remove("player-playing", "player-waiting");
@@ -125,10 +145,10 @@ export class Player extends EventTarget {
   }
 
   /** False if it failed, or another clip was opened meanwhile. */
-  async #load(mediaId, frame) {
+  async #load(mediaId, frame, hasPicture) {
     this.close();
     this.#setState("loading");
-    this.#poster.src = this.#fileUrl(mediaId, "moment", { frame });
+    if (hasPicture) this.#poster.src = this.#fileUrl(mediaId, "moment", { frame });
     const opening = (this.#opening = this.#call("playback", { media_id: mediaId }));
     const clip = await opening.catch((error) => void (opening === this.#opening && this.#fail(error)));
     if (!clip || opening !== this.#opening) return false;
@@ -147,7 +167,9 @@ export class Player extends EventTarget {
     return true;
   }
 
-  #goToHit({ frame, source_in, source_out }) {
+  #goToHit(hit) {
+    const { frame, source_in, source_out } = hit;
+    [this.#hit, this.#isTrimmed] = [hit, false];
     this.#range = { source_in: source_in ?? 0, source_out: source_out ?? this.#clip.frames };
     const landing = this.seek(frame ?? source_in);
     this.dispatchEvent(new Event("range"));
@@ -156,7 +178,7 @@ export class Player extends EventTarget {
 
   #browseOffline(wanted) {
     const frame = Math.max(0, Math.min(this.#clip.frames - 1, wanted));
-    this.#poster.src = this.#fileUrl(this.mediaId, "moment", { frame });
+    if (this.#clip.kind !== "sound") this.#poster.src = this.#fileUrl(this.mediaId, "moment", { frame });
     this.#showFrame(frame);
   }
 
@@ -182,19 +204,13 @@ export class Player extends EventTarget {
   #markIn() {
     if (!this.#clip) return;
     const [frame, { source_out }] = [this.#position, this.#range];
-    this.#trimTo(frame, source_out > frame ? source_out : this.#clip.frames);
+    this.trimTo(frame, source_out > frame ? source_out : this.#clip.frames);
   }
 
   #markOut() {
     if (!this.#clip) return;
     const [frame, { source_in }] = [this.#position, this.#range];
-    this.#trimTo(source_in <= frame ? source_in : 0, frame + 1);
-  }
-
-  #trimTo(source_in, source_out) {
-    this.#range = { source_in, source_out };
-    this.#draw();
-    this.dispatchEvent(new Event("range"));
+    this.trimTo(source_in <= frame ? source_in : 0, frame + 1);
   }
 
   #showFrame(frame) {
