@@ -24,7 +24,7 @@ def main(namespace: Dict[str, Any], home: str, cli_command: List[str]) -> None:
         already_open.Raise()
         return
     dispatcher = namespace["bmd"].UIDispatcher(ui)
-    panel = Panel(namespace["resolve"], ui, dispatcher, home, cli_command)
+    panel = Panel(namespace["resolve"], namespace["fusion"], ui, dispatcher, home, cli_command)
     try:
         dispatcher.RunLoop()
     finally:

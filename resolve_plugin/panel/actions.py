@@ -5,17 +5,16 @@ from typing import Callable, List, NamedTuple
 
 from . import style
 from .footage import describe_export, describe_marking
+from .hits import awaits_verdict, has_picture, range_of, seen_as
 from .operations import Json, Operations
 from .results import Results
 from .window import Window
-
-_RANGE_FIELDS = ("media_id", "source_in", "source_out", "frame", "caption", "confidence")
 
 
 class _Action(NamedTuple):
     button_id: str
     run: Callable[[List[Json]], None]
-    """Given the chosen ranges."""
+    """Given the chosen hits."""
     takes_one: bool = False
     field_id: str = ""
     """A field in which Return does the same as the button."""
@@ -36,12 +35,13 @@ class ResultActions:
                 window.on(action.field_id, "ReturnPressed", partial(self._run, action))
         window.on("Hits", "ItemSelectionChanged", self._show_choice)
         window.on("Hits", "ItemDoubleClicked", self._show_in_viewer)
+        window.on("Takes", "Clicked", lambda: results.toggle_takes(results.chosen[0]))
+        results.on_change = self._show_choice
         window["TimelineName"].Text = "Selects"
 
     def reset(self) -> None:
         """For a new list of hits."""
         self._window["Keywords"].Text = self._results.query
-        self._show_choice()
 
     def _show_choice(self) -> None:
         chosen = len(self._results.chosen)
@@ -49,13 +49,20 @@ class ResultActions:
         self._window["Chosen"].Text = style.rich(label, style.DIM)
         for action in self._actions:
             self._window[action.button_id].Enabled = chosen == 1 if action.takes_one else chosen > 0
+        hits, has_words = self._results.chosen, bool(self._results.query)
+        only = hits[0] if chosen == 1 else None
+        self._window["Takes"].Enabled = bool(only and only.get("similar"))
+        self._window["LikeHit"].Enabled = bool(only and has_picture(only))
+        self._window["ShowTranscript"].Enabled = bool(only)
+        self._window["Reject"].Enabled = bool(only) and has_words
+        self._window["Verify"].Enabled = has_words and any(map(awaits_verdict, hits))
 
     def _run(self, action: _Action) -> None:
         if self._window[action.button_id].Enabled:
-            action.run([self._range(hit) for hit in self._results.chosen])
+            action.run(self._results.chosen)
 
     def _range(self, hit: Json) -> Json:
-        return {"query": self._results.query, **{field: hit[field] for field in _RANGE_FIELDS}}
+        return range_of(hit, self._results.query)
 
     def _show_in_viewer(self) -> None:
         def shown(place: Json) -> None:
@@ -63,40 +70,42 @@ class ResultActions:
 
         tree = self._window["Hits"]
         hit = self._results.hits[int(tree.IndexOfTopLevelItem(tree.CurrentItem()))]
-        self._operations.start("Moving the playhead", "resolve_show", {"range": self._range(hit)}, shown)
+        self._operations.start("Moving the playhead", "resolve_show", {"range": self._range(seen_as(hit))}, shown)
 
-    def _add_markers(self, ranges: List[Json]) -> None:
+    def _add_markers(self, hits: List[Json]) -> None:
         def marked(result: Json) -> None:
             self._operations.show_done(describe_marking(result, "No markers were added."), result["warnings"])
 
-        self._operations.start("Adding markers", "marker_upsert", {"ranges": ranges}, marked)
+        self._operations.start("Adding markers", "marker_upsert", {"ranges": list(map(self._range, hits))}, marked)
 
-    def _set_in_out(self, ranges: List[Json]) -> None:
+    def _set_in_out(self, hits: List[Json]) -> None:
         def changed(result: Json) -> None:
             self._operations.show_done("In and out are set. Open the clip from the media pool.", result["warnings"])
 
-        self._operations.start("Setting in and out", "resolve_set_in_out", {"range": ranges[0]}, changed)
+        self._operations.start(
+            "Setting in and out", "resolve_set_in_out", {"range": self._range(seen_as(hits[0]))}, changed
+        )
 
-    def _build_timeline(self, ranges: List[Json]) -> None:
+    def _build_timeline(self, hits: List[Json]) -> None:
         def placed(result: Json) -> None:
             holds = f"{style.count(len(result['items']), 'shot is', 'shots are')} on “{result['timeline_name']}”."
             self._operations.show_done(describe_export(result) if result["file"] else holds, result["warnings"])
 
         name = self._window["TimelineName"].Text.strip()
         if name:
-            arguments = {"timeline_name": name, "ranges": ranges}
+            arguments = {"timeline_name": name, "ranges": list(map(self._range, hits))}
             self._operations.start("Building the timeline", "timeline_place", arguments, placed)
         else:
             self._window.say("Type a name for the timeline.", style.WARNING)
 
-    def _write_keywords(self, ranges: List[Json]) -> None:
+    def _write_keywords(self, hits: List[Json]) -> None:
         def written(result: Json) -> None:
             wrote = f"Wrote keywords to {style.count(result['clips'], 'clip')}."
             self._operations.show_done(wrote if result["clips"] else "There was nothing to add.", result["warnings"])
 
         keywords = [word.strip() for word in self._window["Keywords"].Text.split(",") if word.strip()]
         if keywords:
-            arguments = {"media_ids": sorted({each["media_id"] for each in ranges}), "keywords": keywords}
+            arguments = {"media_ids": sorted({each["media_id"] for each in hits}), "keywords": keywords}
             self._operations.start("Writing keywords", "resolve_keywords", arguments, written)
         else:
             self._window.say("Type the keywords, with commas between them.", style.WARNING)

@@ -10,19 +10,21 @@ from .actions import ResultActions
 from .asking import Asking
 from .footage import Footage
 from .indexing import IndexProgress
+from .luts import Luts
 from .operations import Operations
 from .results import Results
 from .searching import Searching
 from .skipped import SkippedClips
 from .thumbnails import Thumbnails
+from .transcript import Transcript
 from .window import Window
 
 _TICK_MS = 30
 
 
 class Panel:
-    def __init__(self, resolve: Any, ui: Any, dispatcher: Any, home: str, cli_command: List[str]) -> None:
-        self._window = window = Window(ui, dispatcher, Path(home) / "panel.log")
+    def __init__(self, resolve: Any, fusion: Any, ui: Any, dispatcher: Any, home: str, cli_command: List[str]) -> None:
+        self._window = window = Window(fusion, ui, dispatcher, Path(home) / "panel.log")
         # `jobs` is a quick command that starts the daemon if need be.
         self._client = DaemonClient(home, [*cli_command, "jobs"])
         self._host = Host(resolve, self._client, link="panel")
@@ -33,6 +35,8 @@ class Panel:
         footage = Footage(window, operations, progress, skipped)
         actions = ResultActions(window, operations, results)
         Searching(window, operations, results, actions, skipped, footage)
+        Transcript(window, operations, results, progress)
+        Luts(window, operations, progress, self._thumbnails)
         Asking(window, operations)
         window.on("OpenPage", "Clicked", partial(_open_page, operations))
         window.every(_TICK_MS, [self._client.poll, self._host.tick, progress.tick, operations.show_connection])

@@ -15,6 +15,7 @@ class Footage:
     def __init__(self, window: Window, operations: Operations, progress: IndexProgress, skipped: SkippedClips) -> None:
         self._window, self._operations, self._progress, self._skipped = window, operations, progress, skipped
         window["FootageScope"].AddItems([scope.label for scope in layout.POOL_SCOPES])
+        window["Passes"].AddItems(list(layout.PASSES))
         window.on("Index", "Clicked", lambda: self.index(self._scope))
         window.on("MarkCuts", "Clicked", lambda: self._with_media(self._mark_cuts))
         window.on("ClearMarkers", "Clicked", self._clear)
@@ -32,7 +33,10 @@ class Footage:
             else:
                 self._explain_nothing(scope, indexing["skipped"])
 
-        self._operations.start("Reading the media pool", "resolve_index", {"part": scope.part}, started)
+        passes = list(layout.PASSES.values())[int(self._window["Passes"].CurrentIndex)]
+        self._operations.start(
+            "Reading the media pool", "resolve_index", {"part": scope.part, "passes": passes}, started
+        )
 
     def _with_media(self, act: Callable[[List[str]], None]) -> None:
         scope = self._scope

@@ -1,7 +1,7 @@
 """Follows an indexing job: its progress, pause and cancel."""
 
 import time
-from typing import List, Optional
+from typing import Callable, Dict, List, Optional
 
 from . import style
 from .operations import Json, Operations
@@ -15,13 +15,17 @@ class IndexProgress:
     def __init__(self, window: Window, operations: Operations, skipped: SkippedClips) -> None:
         self._window, self._operations, self._skipped = window, operations, skipped
         self._job_id: Optional[str] = None
+        self._sequels: Dict[str, Callable[[], None]] = {}
         self._paused = self._asking = False
         self._next_ask_at = 0.0
         window.on("Pause", "Clicked", lambda: self._control("job_resume" if self._paused else "job_pause"))
         window.on("Cancel", "Clicked", lambda: self._control("job_cancel"))
         self._look_for_job()
 
-    def follow(self, job_id: str) -> None:
+    def follow(self, job_id: str, then: Optional[Callable[[], None]] = None) -> None:
+        """`then` is called once the job is seen to end."""
+        if then:
+            self._sequels[job_id] = then
         self._job_id = job_id
         self._show_running({"stage": "queued", "progress": 0, "seconds_left": None})
         self._window.set_shown(ProgressRow=True)
@@ -65,6 +69,7 @@ class IndexProgress:
         else:
             self._stop_following()
             self._show_ending(job)
+            self._sequels.pop(job["job_id"], lambda: None)()
 
     def _show_running(self, job: Json) -> None:
         self._paused = job["stage"] == "paused"

@@ -22,6 +22,18 @@ POOL_SCOPES = [
     Scope("Selected clips", "selected", "No clips are selected. Select some in the media pool."),
 ]
 SEARCH_SCOPES = [*POOL_SCOPES, Scope("Whole library", None)]
+PASSES = {
+    "Usual passes": None,
+    "Picture only": ["picture"],
+    "With speech": ["picture", "speech"],
+    "With on-screen text": ["picture", "text"],
+    "With captions": ["picture", "captions"],
+    "Every pass": ["picture", "text", "speech", "captions"],
+}
+SYNTAX = (
+    '"exact phrase"    said:kitchen    text:"scene 12"    -dog\n'
+    'folder:"Day 1"    date:2026-03    camera:fx3    duration:>10s    orientation:portrait    shot:wide'
+)
 
 
 def build(ui: Any) -> Any:
@@ -30,13 +42,17 @@ def build(ui: Any) -> Any:
         [
             _row(
                 ui,
-                _field(ui, "Query", "Describe a shot, such as “someone in a red shirt”"),
+                _field(ui, "Query", "Describe a shot, or type what is said", ToolTip=style.rich(SYNTAX)),
                 _choice(ui, "SearchScope", "Where to search"),
                 _button(ui, "Search", "Search", "Find shots that match", StyleSheet=style.PRIMARY_BUTTON),
+                _button(ui, "LikeImage", "Image…", "Find shots like a JPEG or PNG file"),
             ),
+            _remark(ui, "ExampleRow", {"ID": "Example"}, _button(ui, "DropExample", "Drop", "Search by words alone")),
             ui.TabBar({"ID": "Tabs", "Weight": 0, "Events": {"CurrentChanged": True}}),
-            ui.VGroup({"ID": "ResultsPage", "Spacing": 8}, [_summary(ui), _blank(ui), _hits(ui)]),
+            ui.VGroup({"ID": "ResultsPage", "Spacing": 8}, [_summary(ui), _rejection(ui), _blank(ui), _hits(ui)]),
+            _transcript(ui),
             ui.VGroup({"ID": "SkippedPage", "Hidden": True}, [_tree(ui, "Skipped", "NoSelection")]),
+            _luts(ui),
             _rule(ui),
             *_footage(ui),
             _row(
@@ -44,6 +60,7 @@ def build(ui: Any) -> Any:
                 _heading(ui, "Playhead"),
                 _field(ui, "Question", "Ask about this frame, or leave empty for a description"),
                 _button(ui, "Ask", "Ask", "Ask a vision model on this machine about the frame under the playhead"),
+                _button(ui, "LikePlayhead", "More like this", "Find shots like the frame under the playhead"),
             ),
             ui.TextEdit({"ID": "Answer", "ReadOnly": True, "Hidden": True, "Weight": 0, "MaximumSize": [9999, 76]}),
             _rule(ui),
@@ -68,9 +85,15 @@ def _summary(ui: Any) -> Any:
     )
 
 
+def _rejection(ui: Any) -> Any:
+    label = {"Text": style.rich("Rejected. It will not be found for those words again.", style.DIM)}
+    return _remark(ui, "RejectionRow", label, _button(ui, "UndoReject", "Undo", "Let the result back"))
+
+
 def _blank(ui: Any) -> Any:
     """Stands where the results would be, and says why there are none."""
     message = {"ID": "Blank", "Weight": 0, "WordWrap": True, "MinimumSize": [0, 84]}
+    syntax = style.rich(f"To narrow a search, add any of these:\n{SYNTAX}", style.DIM)
     nearest = _button(ui, "Nearest", "Show nearest misses", "The closest shots, which may well be wrong", Hidden=True)
     return ui.VGroup(
         {"ID": "BlankPage"},
@@ -79,6 +102,7 @@ def _blank(ui: Any) -> Any:
             ui.Label({**message, "Alignment": {"AlignHCenter": True, "AlignVCenter": True}}),
             _row(ui, ui.HGap(0, 1), nearest, ui.HGap(0, 1)),
             ui.VGap(0, 1),
+            ui.Label({"ID": "Syntax", "Text": syntax, "Weight": 0, "Alignment": {"AlignHCenter": True}}),
         ],
     )
 
@@ -95,6 +119,11 @@ def _hits(ui: Any) -> Any:
                 _button(ui, "AddMarkers", "Add markers", "Mark these ranges on their clips in the media pool"),
                 _button(ui, "SetInOut", "Set in and out", "Set the clip's in and out points to one chosen result"),
                 ui.HGap(0, 1),
+                _button(ui, "Takes", "Takes", "Show or hide the retakes and copies under this result"),
+                _button(ui, "LikeHit", "More like it", "Find shots like this result"),
+                _button(ui, "ShowTranscript", "Transcript", "Read what is said in this result's clip"),
+                _button(ui, "Verify", "Verify", "Have a vision model check the best unchecked results"),
+                _button(ui, "Reject", "Reject", "Keep this result out of this search from now on"),
             ),
             _row(
                 ui,
@@ -109,6 +138,46 @@ def _hits(ui: Any) -> Any:
     )
 
 
+def _transcript(ui: Any) -> Any:
+    return ui.VGroup(
+        {"ID": "TranscriptPage", "Hidden": True, "Spacing": 8},
+        [
+            _row(
+                ui,
+                ui.Label({"ID": "TranscriptName", "WordWrap": True}),
+                _button(ui, "Transcribe", "Transcribe", "Run the speech pass on this clip"),
+                _button(ui, "SaveSrt", "Save SRT…", "Save it as subtitles, in a folder that you choose"),
+                _button(ui, "PlayheadTranscript", "Clip at playhead", "Read the clip under the timeline's playhead"),
+            ),
+            ui.TextEdit({"ID": "Transcript", "ReadOnly": True}),
+        ],
+    )
+
+
+def _luts(ui: Any) -> Any:
+    return ui.VGroup(
+        {"ID": "LutsPage", "Hidden": True, "Spacing": 8},
+        [
+            _tree(ui, "Luts", "SingleSelection"),
+            _row(
+                ui,
+                _heading(ui, "See"),
+                _field(ui, "LutFootage", "A folder or a clip of log footage"),
+                _button(ui, "LutFolder", "Folder…", "Choose a folder"),
+                _button(ui, "LutClip", "Clip…", "Choose a clip's file"),
+            ),
+            _row(
+                ui,
+                _heading(ui, "Through"),
+                _field(ui, "LutFile", "A .cube file"),
+                _button(ui, "LutBrowse", "LUT…", "Choose a .cube file"),
+                _button(ui, "SetLut", "Set", "Search it through this LUT. Your grade and files are not touched"),
+                _button(ui, "RemoveLut", "Remove", "Remove the LUT that is chosen in the list"),
+            ),
+        ],
+    )
+
+
 def _footage(ui: Any) -> List[Any]:
     bar = ui.Label({"ID": "ProgressBar", "Weight": 0, "MinimumSize": [0, 5], "MaximumSize": [9999, 5]})
     return [
@@ -116,6 +185,7 @@ def _footage(ui: Any) -> List[Any]:
             ui,
             _heading(ui, "Footage"),
             _choice(ui, "FootageScope", "Which clips to index, mark or clear"),
+            _choice(ui, "Passes", "What to index besides the picture. Passes that are done are kept"),
             _button(ui, "Index", "Index", "Analyse these clips so that they can be searched"),
             ui.HGap(0, 1),
             _button(ui, "MarkCuts", "Mark cuts", "Put a marker on each significant cut in these clips"),
@@ -139,6 +209,11 @@ def _row(ui: Any, *children: Any, **properties: Any) -> Any:
     return ui.HGroup({"Weight": 0, "Spacing": 6, **properties}, list(children))
 
 
+def _remark(ui: Any, row_id: str, label: Dict[str, str], button: Any) -> Any:
+    """A line that is hidden until it applies."""
+    return _row(ui, ui.Label({**label, "WordWrap": True}), button, ID=row_id, Hidden=True)
+
+
 def _heading(ui: Any, text: str, **properties: Any) -> Any:
     return ui.Label({"Text": style.rich(text, style.DIM), "Weight": 0, "MinimumSize": [76, 0], **properties})
 
@@ -148,8 +223,9 @@ def _button(ui: Any, element_id: str, text: str, tip: str, **properties: Any) ->
     return ui.Button({"ID": element_id, "Text": text, "ToolTip": tip, "Weight": 0, "Events": events, **properties})
 
 
-def _field(ui: Any, element_id: str, placeholder: str) -> Any:
-    return ui.LineEdit({"ID": element_id, "PlaceholderText": placeholder, "Events": {"ReturnPressed": True}})
+def _field(ui: Any, element_id: str, placeholder: str, **properties: Any) -> Any:
+    events = {"ReturnPressed": True}
+    return ui.LineEdit({"ID": element_id, "PlaceholderText": placeholder, "Events": events, **properties})
 
 
 def _choice(ui: Any, element_id: str, tip: str) -> Any:

@@ -22,11 +22,18 @@ class Operations:
         return self._client.connected
 
     def start(
-        self, doing: str, operation: str, arguments: Json, on_result: OnResult, on_error: Optional[OnError] = None
+        self,
+        doing: str,
+        operation: str,
+        arguments: Json,
+        on_result: OnResult,
+        on_error: Optional[OnError] = None,
+        on_progress: Callable[[Json], None] = lambda job: None,
     ) -> None:
         """For what the editor asked for. `doing` is shown until the reply comes."""
 
         def show_progress(job: Json) -> None:
+            on_progress(job)
             # The first search or question fetches a model, which takes long enough to need explaining.
             stage = f" {job['stage']}," if job["stage"].startswith("downloading") else ""
             if job["progress"]:

@@ -3,17 +3,18 @@
 import textwrap
 from functools import partial
 from pathlib import Path
-from typing import Any, Dict, List
+from typing import Any, Callable, Dict, List
 
 from . import layout, style
+from .hits import CUT_OFF, has_picture, is_confident, seen_as
 from .operations import Json
 from .thumbnails import Thumbnails
 from .window import Window
 
-_COLUMNS = [("", 124), ("Clip", 215), ("In / out", 100), ("Match", 58), ("Caption", 200)]
+_COLUMNS = [("", 124), ("Clip", 200), ("In / out", 100), ("Match", 86), ("Words or caption", 200)]
 _PICTURE, _CLIP, _TIMECODES, _MATCH, _CAPTION = range(len(_COLUMNS))
 _ROW_PX = [layout.THUMBNAIL_PX[0], layout.THUMBNAIL_PX[1] + 8]
-_CUT_OFF = 0.5
+_VERDICTS = {True: "✓ Verified", False: "✕ Refuted", None: ""}
 
 
 class Results:
@@ -21,6 +22,12 @@ class Results:
         self._window, self._thumbnails = window, thumbnails
         self.query = ""
         self.hits: List[Json] = []
+        """One for each row, so with the similar takes that are unfolded."""
+        self.on_change: Callable[[], None] = lambda: None
+        self._found: List[Json] = []
+        self._unfolded: List[Json] = []
+        self._items: List[Any] = []
+        self._clip_names: Dict[str, str] = {}
         window.set_columns("Hits", _COLUMNS)
         self.show_message(
             "Find a shot by describing it",
@@ -33,8 +40,8 @@ class Results:
 
     @property
     def chosen(self) -> List[Json]:
-        """The selected hits, or else all the confident ones. A miss is only ever used on purpose."""
-        return self.selected or [hit for hit in self.hits if is_confident(hit)]
+        """The selected hits, or else all the confident ones. A miss or a refuted hit is only ever used on purpose."""
+        return self.selected or [hit for hit in self._found if is_confident(hit) and hit["verified"] is not False]
 
     def show_message(self, title: str, advice: str, offer_nearest: bool = False, colour: str = style.DIM) -> None:
         self._clear()
@@ -42,39 +49,69 @@ class Results:
         self._window.set_shown(HitsPage=False, BlankPage=True, Nearest=offer_nearest)
 
     def show_hits(self, query: str, hits: List[Json], clip_names: Dict[str, str]) -> None:
-        self._clear()
-        self.query, self.hits = query, hits
-        for hit in hits:
-            item = self._item(hit, clip_names.get(hit["media_id"]) or Path(hit["path"]).name)
-            self._window["Hits"].AddTopLevelItem(item)
-            self._thumbnails.want(hit, partial(self._set_picture, item))
+        self.query, self._found, self._unfolded, self._clip_names = query, hits, [], clip_names
+        self._list_hits()
         self._window.set_shown(HitsPage=True, BlankPage=False)
+
+    def toggle_takes(self, hit: Json) -> None:
+        (self._unfolded.remove if hit in self._unfolded else self._unfolded.append)(hit)
+        self._list_hits()
+
+    def show_verdicts(self, query: str, verdicts: List[Json]) -> None:
+        verdict_on = {(each["media_id"], each["frame"]): each["verified"] for each in verdicts if query == self.query}
+        for row, hit in enumerate(self.hits):
+            hit["verified"] = verdict_on.get((hit["media_id"], hit["frame"]), hit["verified"])
+            _describe_match(self._items[row], hit)
+        self.on_change()
+
+    def _list_hits(self) -> None:
+        self._clear()
+        for best in self._found:
+            for hit in [best, *(best["similar"] if best in self._unfolded else [])]:
+                item = self._item(hit, "" if hit is best else "↳ ")
+                self._window["Hits"].AddTopLevelItem(item)
+                self.hits.append(hit)
+                self._items.append(item)
+                if has_picture(hit):
+                    self._thumbnails.want(seen_as(hit), partial(self._set_picture, item))
+        self.on_change()
 
     def _clear(self) -> None:
         self._thumbnails.forget_wanted()
         self._window["Hits"].Clear()
-        self.hits = []
+        self.hits, self._items = [], []
 
-    def _item(self, hit: Json, name: str) -> Any:
+    def _item(self, hit: Json, prefix: str) -> Any:
+        name = self._clip_names.get(hit["media_id"]) or Path(hit["path"]).name
         item = self._window["Hits"].NewItem()
         item.SizeHint[_PICTURE] = _ROW_PX
-        length = f"{hit['end_s'] - hit['start_s']:.1f} s"
-        offline = f"Offline: connect {hit['drive']}" if hit["drive"] else "Offline"
-        item.Text[_CLIP] = f"{' '.join(name.split())}\n{offline if hit['offline'] else length}"
+        item.Text[_PICTURE] = "" if has_picture(hit) else "Sound only"
+        item.Text[_CLIP] = "\n".join([prefix + " ".join(name.split()), *_facts(hit)])
         item.ToolTip[_CLIP] = style.rich(f"{name}\n{hit['path']}")
         item.Text[_TIMECODES] = f"{hit['timecode_in']}\n{hit['timecode_out']}"
-        item.Text[_MATCH] = f"{int(hit['confidence'] * 100) or '<1'}%"
-        item.TextColor[_MATCH] = style.channels(style.GOOD if is_confident(hit) else style.WARNING)
-        item.ToolTip[_MATCH] = f"Evidence: {', '.join(hit['matched'])}. Under {_CUT_OFF:.0%} is a miss."
-        if hit["caption"]:
+        _describe_match(item, hit)
+        words = f"“{hit['words']}”" if hit["words"] else hit["caption"]
+        if words:
             # A tree does not wrap its text.
-            item.Text[_CAPTION] = textwrap.fill(hit["caption"], 38, max_lines=3, placeholder="…")
-            item.ToolTip[_CAPTION] = style.rich(hit["caption"])
+            item.Text[_CAPTION] = textwrap.fill(words, 38, max_lines=3, placeholder="…")
+            item.ToolTip[_CAPTION] = style.rich(words)
         return item
 
     def _set_picture(self, item: Any, path: Path) -> None:
         item.Icon[_PICTURE] = self._window.ui.Icon({"File": str(path)})
 
 
-def is_confident(hit: Json) -> bool:
-    return bool(hit["confidence"] >= _CUT_OFF)
+def _facts(hit: Json) -> List[str]:
+    offline = f"Offline: connect {hit['drive']}" if hit["drive"] else "Offline"
+    state = offline if hit["offline"] else f"{hit['end_s'] - hit['start_s']:.1f} s"
+    takes = f", {style.count(len(hit['similar']), 'similar take')}" if hit.get("similar") else ""
+    return [state + takes] + ([f"Picture: {Path(hit['picture']['path']).name}"] if hit.get("picture") else [])
+
+
+def _describe_match(item: Any, hit: Json) -> None:
+    first, *others = hit["matched"] or [""]
+    evidence = f"{first} +{len(others)}" if others else first
+    lines = [f"{int(hit['confidence'] * 100) or '<1'}%", evidence, _VERDICTS[hit["verified"]]]
+    colour = style.ERROR if hit["verified"] is False else style.GOOD if is_confident(hit) else style.WARNING
+    item.Text[_MATCH], item.TextColor[_MATCH] = "\n".join(filter(None, lines)), style.channels(colour)
+    item.ToolTip[_MATCH] = f"Evidence: {', '.join(hit['matched'])}. Under {CUT_OFF:.0%} is a miss."

@@ -4,9 +4,12 @@ from typing import Any, List
 
 from . import layout, style
 from .actions import ResultActions
+from .examples import Example
 from .footage import NOTHING_USABLE, Footage, media_ids
+from .hits import is_confident
+from .judging import Judging
 from .operations import Json, OnResult, Operations
-from .results import Results, is_confident
+from .results import Results
 from .skipped import SkippedClips
 from .window import RESULTS_TAB, Window
 
@@ -28,6 +31,9 @@ class Searching:
         self._query, self._scope = "", layout.SEARCH_SCOPES[0]
         self._entries: List[Json] = []
         self._latest_request = 0
+        self._nearest = False
+        self._example = Example(window, operations, results, self._begin)
+        Judging(window, operations, results, lambda: self._search(self._nearest))
         window["SearchScope"].AddItems([scope.label for scope in layout.SEARCH_SCOPES])
         window.on_submit("Query", "Search", self._begin)
         window.on("Nearest", "Clicked", lambda: self._search(nearest=True))
@@ -35,12 +41,12 @@ class Searching:
 
     def _begin(self) -> None:
         query = self._window["Query"].Text.strip()
-        if not query:
+        if not query and not self._example.fields:
             self._window.say("Type a few words about the shot that you are looking for.", style.WARNING)
             return
         self._query, self._scope = query, layout.SEARCH_SCOPES[int(self._window["SearchScope"].CurrentIndex)]
         self._window.open_tab(RESULTS_TAB)
-        self._window.set_shown(Nearest=False, IndexRest=False, Answer=False)
+        self._window.set_shown(Nearest=False, IndexRest=False, Answer=False, RejectionRow=False)
         if self._scope.part:
             self._request("resolve_pool", {"part": self._scope.part}, self._search_among)
         else:
@@ -60,9 +66,10 @@ class Searching:
             self._search(nearest=False)
 
     def _search(self, nearest: bool) -> None:
+        self._nearest = nearest
         top_k = _MOST_MISSES if nearest else _MOST_HITS
         arguments = {"query": self._query, "scope": media_ids(self._entries), "top_k": top_k, "nearest": nearest}
-        self._request("search", arguments, self._show)
+        self._request("search", {**arguments, **self._example.fields}, self._show)
 
     def _request(self, operation: str, arguments: Json, on_result: OnResult) -> None:
         """Replies come in any order, and one to an earlier search must not replace a later one's."""
@@ -94,7 +101,8 @@ class Searching:
             self._actions.reset()
             self._window.say("Double-click a result to see it in the viewer.")
         elif found["searched"]:
-            advice = f"Nothing in {clips} clearly shows “{_shortened(self._query)}”. Try other words or a wider scope."
+            wanted = "looks like that" if self._example.fields else f"shows “{_shortened(self._query)}”"
+            advice = f"Nothing in {clips} clearly {wanted}. Try other words or a wider scope."
             self._results.show_message("No confident match", advice, offer_nearest=True)
         else:
             self._results.show_message("Nothing here is indexed yet", "Index your footage, then search again.")

@@ -25,6 +25,10 @@ class Thumbnails:
     def forget_wanted(self) -> None:
         self._wanted.clear()
 
+    def forget_fetched(self) -> None:
+        for path in Path(self._folder.name).iterdir():
+            path.unlink()
+
     def close(self) -> None:
         self._folder.cleanup()
 

@@ -3,25 +3,27 @@
 import time
 import traceback
 from pathlib import Path
-from typing import Any, Callable, Dict, List, Sequence, Tuple
+from typing import Any, Callable, Dict, List, Optional, Sequence, Tuple
 
 from . import layout, style
 
-RESULTS_TAB, SKIPPED_TAB = 0, 1
+_PAGES = {"ResultsPage": "Results", "TranscriptPage": "Transcript", "SkippedPage": "Skipped clips", "LutsPage": "LUTs"}
+RESULTS_TAB, TRANSCRIPT_TAB, SKIPPED_TAB, LUTS_TAB = range(len(_PAGES))
 
 
 class Window:
     """`window["Search"]` is the element with that id."""
 
-    def __init__(self, ui: Any, dispatcher: Any, log_path: Path) -> None:
+    def __init__(self, fusion: Any, ui: Any, dispatcher: Any, log_path: Path) -> None:
         self.ui = ui
-        self._dispatcher, self._log_path = dispatcher, log_path
+        self._fusion, self._dispatcher, self._log_path = fusion, dispatcher, log_path
         self._window = dispatcher.AddWindow(layout.WINDOW, layout.build(ui))
         self._elements: Dict[str, Any] = self._window.GetItems()
         self._timer: Any = None
         self._last_fault = ""
-        self["Tabs"].AddTab("Results")
-        self["Tabs"].AddTab("Skipped clips")
+        self._tab_handlers: Dict[int, Callable[[], None]] = {}
+        for title in _PAGES.values():
+            self["Tabs"].AddTab(title)
         self.on("Tabs", "CurrentChanged", self._show_page)
         self.on(layout.WINDOW_ID, "Close", dispatcher.ExitLoop)
 
@@ -42,6 +44,15 @@ class Window:
     def on_submit(self, field_id: str, button_id: str, handler: Callable[[], None]) -> None:
         self.on(field_id, "ReturnPressed", handler)
         self.on(button_id, "Clicked", handler)
+
+    def on_tab(self, tab: int, handler: Callable[[], None]) -> None:
+        self._tab_handlers[tab] = handler
+
+    def ask_for_file(self) -> Optional[Path]:
+        return _picked(self._fusion.RequestFile())
+
+    def ask_for_folder(self) -> Optional[Path]:
+        return _picked(self._fusion.RequestDir())
 
     def every(self, interval_ms: int, steps: Sequence[Callable[[], object]]) -> None:
         def tick(_: object) -> None:
@@ -95,5 +106,11 @@ class Window:
         self._show_page()  # Setting a property may or may not fire its event.
 
     def _show_page(self) -> None:
-        tab = self["Tabs"].CurrentIndex
-        self.set_shown(ResultsPage=tab == RESULTS_TAB, SkippedPage=tab == SKIPPED_TAB)
+        tab = int(self["Tabs"].CurrentIndex)
+        self.set_shown(**{page_id: tab == place for place, page_id in enumerate(_PAGES)})
+        if tab in self._tab_handlers:
+            self._tab_handlers[tab]()
+
+
+def _picked(answer: Optional[str]) -> Optional[Path]:
+    return Path(answer) if answer else None

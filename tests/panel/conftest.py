@@ -2,6 +2,7 @@ import sys
 from contextlib import ExitStack
 from fractions import Fraction
 from importlib import resources
+from itertools import chain
 
 import pytest
 from PIL import Image, ImageOps
@@ -29,14 +30,22 @@ def qt():
 
 
 @pytest.fixture
-def open_panel(qt, home, cli_command):
+def picks():
+    """What the editor will choose in the next file or folder dialogs."""
+    return []
+
+
+@pytest.fixture
+def open_panel(qt, home, cli_command, picks):
     """Opens the panel in a Resolve, without the event loop that `main` blocks in, and returns the editor."""
     Desktop, Editor = qt
 
     def open_in(double, command=cli_command):
         desktop = Desktop(double)
-        ui = desktop.namespace["fusion"].UIManager
-        panel = Panel(double.resolve, ui, desktop.namespace["bmd"].UIDispatcher(ui), str(home), command)
+        fusion = desktop.namespace["fusion"]
+        ui = fusion.UIManager
+        fusion.RequestFile = fusion.RequestDir = lambda: str(picks.pop(0))
+        panel = Panel(double.resolve, fusion, ui, desktop.namespace["bmd"].UIDispatcher(ui), str(home), command)
         opened.callback(_check_and_close, desktop, panel)
         return Editor(desktop)
 
@@ -54,11 +63,16 @@ def footage(tmp_path_factory):
     """At 23.976, a coffee then a cat from frame 37 to 90. At 29.97 drop frame, a rocket then a cat from 45 to 105."""
     folder = tmp_path_factory.mktemp("footage")
     film = _pictures(coffee=37, cat=53, astronaut=30)
-    video = _pictures(rocket=45, cat=60, coffee=30)
+    video = chain(_pictures(rocket=45), map(_another_view, _pictures(cat=60)), _pictures(coffee=30))
     return (
         write_clip(folder / "film.mov", film, fps=Fraction(24000, 1001), timecode="14:00:00:00", with_sound=True),
         write_clip(folder / "video.mov", video, fps=Fraction(30000, 1001), timecode="00:00:58;00", with_sound=True),
     )
+
+
+def _another_view(picture):
+    """Different enough not to be folded under the first as a retake."""
+    return ImageOps.pad(ImageOps.mirror(picture.crop((70, 0, 290, 216))).convert("L").convert("RGB"), picture.size)
 
 
 def _pictures(**frames_by_subject):

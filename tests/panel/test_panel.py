@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import threading
+from importlib import resources
 
 import pytest
 
@@ -11,6 +12,7 @@ from tests.clips import write_numbered_clip
 from tests.harness import Harness
 from tests.ollama import StandInOllama
 from tests.resolve_double import FLIPS, ResolveDouble
+from tests.speech import tone, write_wav
 from video_harness.protocol.jobs import Index
 from video_harness.protocol.searching import Search
 
@@ -82,7 +84,7 @@ def test_results_have_pictures_and_keep_names_and_captions_as_text(editor):
     editor.wait_for(lambda: editor.pictures("Hits") == 2)
     _, clip, _, confidence, caption = editor.rows("Hits")[row_of(editor, AWKWARD)]
     assert (clip, caption) == (f"{AWKWARD}\n2.2 s", f"{AWKWARD}.")
-    assert int(confidence.removesuffix("%")) >= 50
+    assert int(confidence.partition("%\npicture")[0]) >= 50
 
 
 def test_a_scope_narrows_the_search_and_an_empty_one_does_not_widen_it(editor, double):
@@ -193,6 +195,78 @@ def test_clips_that_cannot_be_indexed_are_listed_with_reasons(editor, double):
     assert "compound" in reasons["Compound Clip 1"]
     editor.open_tab("Tabs", "Results")
     assert editor.sees("Blank") and not editor.sees("Skipped")
+
+
+def test_a_result_is_rejected_let_back_and_verified(editor, ollama, monkeypatch):
+    search(editor, "a tabby cat", "2 matches")
+    editor.click_row("Hits", row_of(editor, "video.mov"))
+    editor.click("Reject")
+    editor.wait_to_read("Summary", "1 match ")
+    editor.click("UndoReject")
+    editor.wait_to_read("Summary", "2 matches")
+    answers = iter(["Yes.", "No."])
+    monkeypatch.setattr(ollama, "answer", lambda body: next(answers))
+    editor.click("Verify")
+    editor.wait_to_read("Status", "The model confirmed 1 of 2 results.")
+    assert [row[3].splitlines()[-1] for row in editor.rows("Hits")] == ["✓ Verified", "✕ Refuted"]
+    editor.click("AddMarkers")
+    editor.wait_to_read("Status", "Added 1 marker.")
+
+
+def test_similar_takes_unfold_under_the_best_one(editor):
+    search(editor, "a cup of coffee", "1 match")
+    assert "1 similar take" in editor.rows("Hits")[0][1]
+    editor.click("Takes")
+    assert [row[1].startswith("↳") for row in editor.rows("Hits")] == [False, True]
+
+
+def test_more_like_a_result_or_an_image_file(editor, picks, tmp_path):
+    search(editor, "a cup of coffee", "1 match", scope="Whole library")
+    best = editor.rows("Hits")[0][2]
+    editor.click("LikeHit")
+    editor.wait_for(lambda: editor.rows("Hits")[0][2] != best)
+    assert "Like" in editor.read("Example")
+    (tmp_path / "huge.png").write_bytes(bytes(3_000_001))
+    picks += [tmp_path / "huge.png", resources.files("skimage") / "data" / "rocket.jpg"]
+    editor.click("LikeImage")
+    assert "huge.png is over 3 MB" in editor.read("Status")
+    editor.click("LikeImage")
+    editor.wait_for(lambda: [row[2][:11] for row in editor.rows("Hits")] == ["00:00:58;00"])
+
+
+def test_a_sound_file_is_indexed_with_speech_and_its_transcript_is_read_and_saved(editor, double, picks, tmp_path):
+    write_wav(tmp_path / "boom.wav", tone(3, 440))
+    (tmp_path / "boom.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nPass the marmalade & toast.\n")
+    double.select([double.add_clip(tmp_path / "boom.wav")])
+    editor.choose("FootageScope", "Selected clips")
+    editor.choose("Passes", "With speech")
+    editor.click("Index")
+    editor.wait_to_read("Status", "1 clip is ready")
+    search(editor, "said:marmalade", "1 match")
+    ((picture, _, _, match, words),) = editor.rows("Hits")
+    assert (picture, match.splitlines()[1], words) == ("Sound only", "speech", "“Pass the marmalade & toast.”")
+    editor.click("ShowTranscript")
+    editor.wait_to_read("Transcript", "Pass the marmalade & toast.")
+    (tmp_path / "out").mkdir()
+    picks += [tmp_path, tmp_path / "out"]
+    editor.click("SaveSrt")
+    editor.wait_to_read("Status", "boom.srt was not written")
+    editor.click("SaveSrt")
+    editor.wait_to_read("Status", "Saved")
+    assert "marmalade" in (tmp_path / "out" / "boom.srt").read_text()
+
+
+def test_a_folders_lut_is_set_and_removed(editor, picks, tmp_path):
+    (tmp_path / "look.cube").write_text("LUT_3D_SIZE 2\n" + "0.5 0.5 0.5\n" * 8)
+    picks += [tmp_path, tmp_path / "look.cube"]
+    editor.open_tab("Tabs", "LUTs")
+    for button in ("LutFolder", "LutBrowse", "SetLut"):
+        editor.click(button)
+    editor.wait_to_read("Status", "is seen through look.cube")
+    assert editor.rows("Luts") == [[str(tmp_path), "look.cube"]]
+    editor.click_row("Luts", 0)
+    editor.click("RemoveLut")
+    editor.wait_for(lambda: not editor.rows("Luts"))
 
 
 def test_what_is_not_indexed_can_be_indexed_paused_resumed_and_cancelled(editor, double, tmp_path, held_captions):

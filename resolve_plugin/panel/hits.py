@@ -1,0 +1,37 @@
+"""What a hit's fields mean."""
+
+from pathlib import Path
+
+from .operations import Json
+
+CUT_OFF = 0.5
+SOUND_SUFFIXES = {".aif", ".aifc", ".aiff", ".bwf", ".caf", ".flac", ".m4a", ".mp3", ".oga", ".ogg", ".opus", ".wav"}
+_RANGE_FIELDS = ("media_id", "source_in", "source_out", "frame", "confidence", "matched")
+
+
+def is_confident(hit: Json) -> bool:
+    return bool(hit["confidence"] >= CUT_OFF)
+
+
+def awaits_verdict(hit: Json) -> bool:
+    """The model sees one frame, so it cannot judge what was said or how a clip is named."""
+    return hit["verified"] is None and not hit["offline"] and bool({"picture", "captions"} & set(hit["matched"]))
+
+
+def seen_as(hit: Json) -> Json:
+    """What there is to look at: for a hit in a sound file, the picture that was shot with it."""
+    picture = hit.get("picture")
+    return {**hit, **picture, "frame": (picture["source_in"] + picture["source_out"] - 1) // 2} if picture else hit
+
+
+def has_picture(hit: Json) -> bool:
+    return Path(seen_as(hit)["path"]).suffix.lower() not in SOUND_SUFFIXES
+
+
+def frame_of(hit: Json) -> Json:
+    return {"media_id": hit["media_id"], "frame": hit["frame"]}
+
+
+def range_of(hit: Json, query: str) -> Json:
+    """With `matched` and `query`, the daemon tightens its edges or takes its whole sentence."""
+    return {"query": query, "caption": hit["words"] or hit["caption"], **{field: hit[field] for field in _RANGE_FIELDS}}
