@@ -87,6 +87,7 @@ def test_words_are_transcribed_followed_and_selected_and_only_an_untouched_hit_i
     assert (sent["refine"], sent["whole_sentences"], sent["ranges"][0]["query"]) == (False, True, "said:marmalade")
 
     page.locator("#selects .opens").first.click()
+    button(page, "Transcript").click()
     words.last.click()
     page.keyboard.press("o")
     button(page, "Update select").click()
@@ -100,8 +101,15 @@ def test_takes_unfold_verdicts_arrive_one_by_one_and_a_rejection_is_undone(page,
     expect(hits).to_have_count(1)
     button(page, "2 similar takes").click()
     expect(hits).to_have_count(3)
-    second_may_come, answers = threading.Event(), iter(["Yes.", "No.", "Yes."])
-    ollama.answer = lambda body: (len(ollama.requests) == 1 or second_may_come.wait(30)) and next(answers)
+    second_may_come = threading.Event()
+
+    def answer_in_turn():
+        yield "Yes."
+        second_may_come.wait(30)
+        yield from ["No.", "Yes."]
+
+    answers = answer_in_turn()
+    ollama.answer = lambda body: next(answers)
     button(page, "Verify").click()
     expect(page.locator(".verdict")).to_have_text(["✓ Verified"])
     second_may_come.set()

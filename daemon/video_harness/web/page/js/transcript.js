@@ -18,7 +18,7 @@ let currentWord = null;
 export function startTranscript() {
   byId("transcript-tab").addEventListener("shown", showClip);
   viewer.addEventListener("opened", () => {
-    if (viewer.clip?.matched?.includes("speech")) showTab(byId("transcript-tab"));
+    if (viewer.clip?.words && viewer.clip.matched.includes("speech")) showTab(byId("transcript-tab"));
     else showClip();
   });
   jobs.subscribe(() => shown.missing && load());
