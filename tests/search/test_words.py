@@ -30,6 +30,7 @@ def library(tmp_path_factory):
         ("said:sunset elephant", []),
         ("said:take", []),
         ("kit chen", [("text", 30, 40)]),
+        ("scene twelve take three", [("text", 30, 40)]),
         ("夜景", [("speech", 30, 32)]),
     ],
 )

@@ -14,7 +14,7 @@ from av.container import InputContainer
 from av.stream import Discard
 from numpy.typing import NDArray
 
-from video_harness.vision.container import _LENIENT_TAGS
+from video_harness.vision.container import open_container
 from video_harness.vision.packets import tick_s
 
 RATE_HZ = 48_000
@@ -32,7 +32,7 @@ def mixdown(path: Path, start_s: Fraction, samples: int) -> NDArray[np.float32]:
     Cameras put each microphone on a track of its own, so all tracks are heard.
     """
     mix = np.zeros((2, samples), np.float32)
-    with av.open(str(path.absolute()), container_options={"protocol_whitelist": "file"}, **_LENIENT_TAGS) as container:
+    with open_container(path) as container:
         tracks = {stream: _Track(mix, start_s) for stream in container.streams.audio if stream.codec_context}
         for packet in _packets_around(container, list(tracks), start_s, start_s + Fraction(samples, RATE_HZ)):
             tracks[packet.stream].add(packet)
