@@ -55,6 +55,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     stall_timeout_s: Annotated[
         float, Meta(gt=0, description="A worker that reports no progress for this long is ended.")
     ] = 600
+    shared_sidecars: Annotated[
+        str | None,
+        Meta(description="A folder, usually on a NAS, through which several machines use each other's indexing."),
+    ] = None
     bridge_mailbox: Annotated[
         str | None,
         Meta(

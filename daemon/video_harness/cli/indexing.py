@@ -35,9 +35,12 @@ def exit_status(reports: list[FileReport]) -> int:
 @mode_option
 @passes_option
 @click.option("--force", is_flag=True, help="Analyse again even what is unchanged.")
-def index(paths: tuple[str, ...], mode: SampleMode, passes: tuple[PassName, ...] | None, force: bool) -> int:
+@click.option("--scheduler", metavar="ADDRESS", help="Spread the files over the Dask cluster at this address.")
+def index(
+    paths: tuple[str, ...], mode: SampleMode, passes: tuple[PassName, ...] | None, force: bool, scheduler: str | None
+) -> int:
     """Index files and folders, and wait until they are done."""
-    reports = index_and_wait(Index(paths, mode, passes, force))
+    reports = index_and_wait(Index(paths, mode, passes, force, scheduler))
     statuses = ", ".join(f"{number:,} {status}" for status, number in Counter(r.status for r in reports).items())
     shots, moments = sum(report.shots for report in reports), sum(report.moments for report in reports)
     show(reports, lambda: say(f"{statuses or 'No files'}: {count(shots, 'shot')}, {count(moments, 'moment')}."))

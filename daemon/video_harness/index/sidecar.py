@@ -70,10 +70,18 @@ def read_sidecar(path: Path) -> Sidecar | None:
     """None when there is none yet. Raises StorageError for a file that is not ours to read or change."""
     try:
         with path.open("rb") as file:
-            header = _read_header(path, file.readline())
-            return None if header is None else _read_runs(header, file)
+            return parse_sidecar(file, path)
     except FileNotFoundError:
         return None
+
+
+def parse_sidecar(file: IO[bytes], origin: Path) -> Sidecar | None:
+    header = _read_header(origin, file.readline())
+    return None if header is None else _read_runs(header, file)
+
+
+def as_lines(records: Sequence[Header | Line]) -> bytes:
+    return b"".join(to_json(record) + b"\n" for record in records)
 
 
 def read_thumbnail(path: Path, offset: int) -> bytes:
@@ -168,7 +176,7 @@ class SidecarWriter:
         os.fsync(self._file.fileno())
 
     def _append(self, records: Sequence[Header | Line]) -> None:
-        self._file.write(b"".join(to_json(record) + b"\n" for record in records))
+        self._file.write(as_lines(records))
         self._file.flush()
 
     def _cut_torn_line(self) -> None:

@@ -14,6 +14,7 @@ from PIL import Image, ImageOps
 from video_harness.errors import HarnessError, InvalidRequest
 from video_harness.models.identity import EMBEDDED_PX
 from video_harness.passes import tasks
+from video_harness.passes.consignments import Exchange
 from video_harness.passes.questions import answer_question
 from video_harness.passes.toolkit import Toolkit
 
@@ -29,6 +30,10 @@ def perform(task: tasks.Task[Any], toolkit: Toolkit) -> object:
             from video_harness.passes.analysis import analyse
 
             return analyse(task, toolkit)
+        case Exchange():
+            from video_harness.passes.cluster_link import exchange
+
+            return exchange(task)
         case tasks.AnswerQuestion():
             return answer_question(task, toolkit)
         case tasks.ReadFacts():

@@ -65,6 +65,10 @@ class Index(Request[Started], frozen=True):
     sample_mode: SampleMode = "scene"
     passes: tuple[PassName, ...] | None = None
     force: Annotated[bool, Meta(description="Analyse again even what is unchanged.")] = False
+    scheduler: Annotated[
+        Annotated[str, Meta(min_length=1)] | None,
+        Meta(description="The address of a Dask scheduler that the user trusts, to spread the files over its cluster."),
+    ] = None
 
 
 @operation("clip_describe_start")

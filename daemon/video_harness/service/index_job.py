@@ -1,5 +1,6 @@
 """The files of one request to index, and how far each has come."""
 
+import threading
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,6 +9,7 @@ from msgspec import Struct
 
 from video_harness.index.catalog import Catalog
 from video_harness.index.locations import printable
+from video_harness.index.share import Share
 from video_harness.media import PassName, SampleMode
 from video_harness.protocol.jobs import Failure, FileReport, JobStatus, PassProgress
 from video_harness.service.errands import Stage
@@ -26,6 +28,8 @@ class Order(Struct, frozen=True, kw_only=True):
     passes: tuple[PassName, ...]
     mode: SampleMode
     force: bool = False
+    scheduler: str | None = None
+    """The address of the Dask cluster that is to do the work."""
     requested: bool = True
     """By a person or an agent, as against a watched folder."""
     environment: dict[str, str] = {}
@@ -70,6 +74,8 @@ class IndexJob(Job):
         self.download: Stage | None = None
         self.warnings: list[str] = []
         self.failure: Failure | None = None
+        self.share: Share | None = None
+        self.fanning_out = threading.Lock()
         self._catalog, self.pace = catalog, pace
         self._furthest = 0.0
 
@@ -81,6 +87,10 @@ class IndexJob(Job):
         if self.absent_drive:
             return f"paused until {self.absent_drive} is connected"
         return f"paused, waiting for {self.waiting_for}" if self.waiting_for else None
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
 
     def next_file(self) -> FileWork | None:
         """The first file that waits for the earliest pass."""

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import psutil
+from msgspec import structs
 
 from video_harness.index.clip import Summary
 from video_harness.index.library import Library
@@ -77,16 +78,18 @@ class Recipes:
             lut="" if pass_name == "speech" else lut_digest(self._library, path),
         )
 
-    def is_done(self, summary: Summary | None, pass_name: str, path: Path) -> bool:
+    def acceptable(self, pass_name: str, path: Path) -> list[Recipe]:
         """A dense run serves for a scene one, and captions are not redone just because Ollama has come or gone."""
-        if summary is None or (done := summary.finished.get(pass_name)) is None:
-            return False
         wanted = self.wanted(pass_name, path)
-        return (
-            (done.algorithm, done.lut) == (wanted.algorithm, wanted.lut)
-            and done.model in self._models(pass_name, path)
-            and done.mode in (wanted.mode, "dense")
-        )
+        return [
+            structs.replace(wanted, model=model, mode=mode)
+            for model in self._models(pass_name, path)
+            for mode in dict.fromkeys((wanted.mode, "dense"))
+        ]
+
+    def is_done(self, summary: Summary | None, pass_name: str, path: Path) -> bool:
+        done = summary.finished.get(pass_name) if summary else None
+        return done is not None and done in self.acceptable(pass_name, path)
 
     def _models(self, pass_name: str, path: Path) -> list[str]:
         """The first is the one to use, and a run by any of them will do."""

@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from video_harness.errors import HarnessError, InvalidRequest, SettingsError
+from video_harness.index.share import Share
 from video_harness.index.stored_jobs import StoredJob
 from video_harness.protocol.jobs import JobStatus
 from video_harness.serial import from_json, to_json
 from video_harness.service.errands import failure_of
+from video_harness.service.fan_out import FanOut
 from video_harness.service.index_job import SURVEYING, IndexJob, Order
 from video_harness.service.jobs import EndedJob, Job
 from video_harness.service.machine import Machine
@@ -104,6 +106,8 @@ class Scheduler:
         threading.Thread(target=self._survey, args=[job, restored], name="survey", daemon=True).start()
 
     def _survey(self, job: IndexJob, restored: bool) -> None:
+        folder = job.settings.shared_sidecars
+        job.share = Share(self._resources.home, folder, job.warn) if folder else None
         survey = Survey(job, self._resources.library, self._resources.catalog)
         try:
             while restored and (drive := survey.absent_drive()) and job.state == "running":
@@ -120,6 +124,16 @@ class Scheduler:
                 job.activity = "queued"
             job.end_if_complete()
             self._save(job)
+        if job.order.scheduler:
+            self._fan_out(job, job.order.scheduler)
+
+    def _fan_out(self, job: IndexJob, address: str) -> None:
+        # A job that is asked for again is surveyed again, on a second thread.
+        with job.fanning_out:
+            FanOut(job, address, self._resources).run()
+        with self._changed:
+            if not self._closing and job.end_if_complete():
+                self._save(job)
 
     def _save(self, job: IndexJob) -> None:
         with self._changed:
@@ -145,7 +159,7 @@ class Scheduler:
     def _best_turn(self) -> Turn | None:
         turns = []
         for job in self._running_jobs():
-            if job.surveyed and (file := job.next_file()):
+            if job.surveyed and not job.order.scheduler and (file := job.next_file()):
                 turn = Turn(job, file, self._resources)
                 job.waiting_for = self._awaited_by(turn)
                 if not job.hold:
@@ -196,7 +210,8 @@ class Scheduler:
                     return None
                 if turn := self._best_turn():
                     return turn
-                self._machine.keep_awake(False)
+                on_cluster = [job for job in self._running_jobs() if job.order.scheduler and not job.hold]
+                self._machine.keep_awake(any(job.settings.keep_awake for job in on_cluster))
                 self._changed.wait(_RECHECK_HOLDS_S if any(not job.paused for job in self._running_jobs()) else None)
 
     def _notice_returned_drives(self) -> None:

@@ -9,6 +9,7 @@ from video_harness.index.catalog import Catalog
 from video_harness.index.footage import original_of, walk_footage
 from video_harness.index.identity import unreadable
 from video_harness.index.library import Library
+from video_harness.media import PASS_ORDER
 from video_harness.service.index_job import FileWork, IndexJob
 from video_harness.service.recipes import Recipes
 
@@ -75,3 +76,6 @@ class Survey:
         summary = None if order.force else self._catalog.summary(media_id)
         file.needed = tuple(name for name in order.passes if not self._recipes.is_done(summary, name, file.path))
         file.pending = list(file.needed)
+        if summary and self._job.share:
+            finished = [recipe for name, recipe in summary.finished.items() if name in PASS_ORDER]
+            self._job.share.publish_missing(media_id, finished)

@@ -43,16 +43,29 @@ class Turn:
     def take(self, should_yield: Callable[[], bool]) -> None:
         """Afterwards the pass is no longer pending, unless it yielded. Raises what went wrong."""
         job, file, catalog = self.job, self.file, self._resources.catalog
-        file.media_id = media_id = self._resources.library.locations.identify(file.path)
-        if job.order.force or not self._recipes.is_done(catalog.summary(media_id), self.pass_name, file.path):
+        if task := self.begin():
             job.activity = f"{self.pass_name}: {file.path.name}"
             try:
-                if not self.worker.run(self._task(media_id), limits_for(job.settings), self._follow, should_yield):
+                if not self.worker.run(task, limits_for(job.settings), self._follow, should_yield):
                     return
             finally:
                 job.activity, job.download = "queued", None
-                catalog.refresh(media_id)
-        file.pending, file.fraction = file.pending[1:], 0.0
+                catalog.refresh(task.media_id)
+            self.finish(task)
+
+    def begin(self) -> Analyse | None:
+        """What a worker must do. None if an earlier run, here or on the share, has settled the pass."""
+        self.file.media_id = media_id = self._resources.library.locations.identify(self.file.path)
+        done = self._recipes.is_done(self._resources.catalog.summary(media_id), self.pass_name, self.file.path)
+        if self.job.order.force or not (done or self._copy_from_share(media_id)):
+            return self._task(media_id)
+        self._move_on()
+        return None
+
+    def finish(self, task: Analyse) -> None:
+        if self.job.share:
+            self.job.share.publish(task.media_id, self.pass_name)
+        self._move_on()
 
     def fail(self, error: Exception) -> None:
         job, file = self.job, self.file
@@ -73,13 +86,24 @@ class Turn:
         else:
             file.fail(message if str(file.path) in message else f"{file.path}: {message}")
 
+    def _copy_from_share(self, media_id: str) -> bool:
+        share, file = self.job.share, self.file
+        if not (share and share.fetch(media_id, self._recipes.acceptable(self.pass_name, file.path))):
+            return False
+        self._resources.catalog.refresh(media_id)
+        file.needed = tuple(name for name in file.needed if name != self.pass_name)
+        return True
+
+    def _move_on(self) -> None:
+        self.file.pending, self.file.fraction = self.file.pending[1:], 0.0
+
     def _task(self, media_id: str) -> Analyse:
         job, settings = self.job, self.job.settings
         captioner = captioner_for_pass(settings) if self.pass_name == "captions" else None
         subtitles = subtitles_beside(self.file.path) if self.pass_name == "speech" else None
         runs_mlx = isinstance(captioner, MlxSpec) or (self.pass_name == "speech" and not subtitles)
-        if runs_mlx and (hint := slow_blas_hint()) and hint not in job.warnings:
-            job.warnings.append(hint)
+        if runs_mlx and (hint := slow_blas_hint()):
+            job.warn(hint)
         return Analyse(
             path=self.file.path,
             source=source_for(self._resources.library, self.file.path),

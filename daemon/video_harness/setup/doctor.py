@@ -14,6 +14,7 @@ from video_harness.setup.finding import Finding, broken_library
 from video_harness.setup.model_checks import check_captioners, check_search_model, check_speech_model
 from video_harness.setup.resolve_checks import check_resolve
 from video_harness.setup.resolve_folders import Machine
+from video_harness.setup.share_check import check_share
 
 _LEAST_FREE_BYTES = 500_000_000
 _TRIAL_FRAMES = 3
@@ -33,6 +34,7 @@ def diagnose(home: Home) -> Iterator[Finding]:
     yield check_speech_model(settings)
     yield from check_captioners(settings)
     yield _check_disk(home)
+    yield from check_share(home, settings)
     yield from check_resolve(home, settings, Machine())
     yield _check_daemon(home)
 
