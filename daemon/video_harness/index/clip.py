@@ -122,7 +122,7 @@ class Digest(Struct, frozen=True):
     def of(cls, sidecar: Sidecar) -> Self:
         names = {run.recipe.pass_name for run in sidecar.runs}
         runs = {name: run for name in names if (run := sidecar.current(name))}
-        if "picture" in runs and runs["picture"].recipe.model != EMBEDDER:
+        if "picture" in runs and not _has_our_vectors(runs["picture"]):
             del runs["picture"]
         picture, facts = runs.get("picture"), sidecar.header.facts
         scans = [run for run in (picture, runs.get("shots")) if run]
@@ -151,6 +151,11 @@ class Digest(Struct, frozen=True):
             shoot_date=facts.shoot_date,
         )
         return cls(summary, clip, b"".join(sample.embedding for sample in samples))
+
+
+def _has_our_vectors(picture: Run) -> bool:
+    whole = all(len(sample.embedding) == VECTOR_BYTES for sample in picture.all(Sample))
+    return picture.recipe.model == EMBEDDER and whole
 
 
 def _moments(picture: Run, boundaries: list[Boundary]) -> list[IndexedMoment]:

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
+from video_harness.errors import InvalidRequest
 from video_harness.media import Boundary, MediaFacts, SampleMode, Word
 from video_harness.timebase import FrameRange
 
@@ -16,6 +17,14 @@ class Header(Struct, frozen=True, kw_only=True, tag="header"):
     version: int = FORMAT_VERSION
     media_id: str
     facts: MediaFacts
+
+    def __post_init__(self) -> None:
+        if self.facts.media_fps <= 0 or self.facts.time_base_s <= 0 or self.facts.frames < 1:
+            raise ValueError("no media has such a rate or length")
+        try:
+            _ = self.facts.clock
+        except InvalidRequest as error:
+            raise ValueError(str(error)) from error
 
 
 class Recipe(Struct, frozen=True, kw_only=True):

@@ -9,7 +9,7 @@ from video_harness.index.clip import Clip
 from video_harness.media import MediaFacts
 from video_harness.protocol.editing import Shaping
 from video_harness.protocol.resolve import SourceRange
-from video_harness.protocol.searching import MAX_TOP_K, Search
+from video_harness.protocol.searching import Search
 from video_harness.service.call import Call
 from video_harness.service.finishing import finished
 from video_harness.service.handlers.searching import search
@@ -21,12 +21,12 @@ _SIGNIFICANT_STRENGTH = 0.1
 
 
 def selects_for_queries(
-    call: Call, queries: Iterable[str], scope: tuple[str, ...], top_k: int, placing: Shaping | None = None
+    call: Call, queries: Iterable[str], scope: tuple[str, ...], top_k: int, placing: Shaping, group: bool
 ) -> tuple[list[Select], list[str]]:
     """The selects in order, and the queries that matched nothing."""
     ranges, unmatched = [], []
     for query in queries:
-        found = search(call, Search(query, scope, top_k, group=placing is not None and top_k < MAX_TOP_K))
+        found = search(call, Search(query, scope, top_k, group=group))
         hits = [hit for hit in found.hits if hit.verified is not False]
         unmatched += [] if hits else [query]
         if found.not_indexed:

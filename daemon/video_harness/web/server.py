@@ -22,7 +22,7 @@ from video_harness.web.guard import Guard
 from video_harness.web.openapi import describe_api
 from video_harness.web.responses import error_response, json_response
 
-_FILE_ROUTES = [*files.ROUTES, *playback.ROUTES]
+FILE_ROUTES = [*files.ROUTES, *playback.ROUTES]
 
 
 def listen(preferred_port: int) -> socket.socket:
@@ -36,7 +36,7 @@ def serve_in_background(listener: socket.socket, backend: Backend) -> None:
     app = Starlette(
         routes=[
             *tools.ROUTES,
-            *_FILE_ROUTES,
+            *FILE_ROUTES,
             Route("/api/v1/openapi.json", _openapi),
             Route("/openapi.json", _openapi),
             Route("/sign-in", _sign_in, methods=["POST"]),
@@ -58,7 +58,7 @@ class _QuietServer(uvicorn.Server):
 
 
 def _openapi(request: Request) -> Response:
-    return json_response(describe_api(_FILE_ROUTES))
+    return json_response(describe_api(FILE_ROUTES))
 
 
 async def _sign_in(request: Request) -> Response:

@@ -41,7 +41,8 @@ def _cut(call: Call, request: Cut | CutFromVisual, scope: tuple[str, ...], desti
         with suppress(ResolveAbsent):
             Project(call).read_pool("project")
     top_k = MAX_TOP_K if request.hits_per_query == "all" else request.hits_per_query
-    return _hand_over(call, *selects_for_queries(call, request.queries, scope, top_k, request), request, destination)
+    found = selects_for_queries(call, request.queries, scope, top_k, request, group=request.hits_per_query != "all")
+    return _hand_over(call, *found, request, destination)
 
 
 def _hand_over(

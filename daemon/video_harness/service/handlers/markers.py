@@ -3,6 +3,7 @@ from video_harness.edit.marker_types import CUT, HIT, MarkerTypes
 from video_harness.edit.markers import Tag
 from video_harness.edit.selects import Select
 from video_harness.errors import BadMedia, InvalidRequest, MediaOffline, UnknownMedia
+from video_harness.protocol.editing import Shaping
 from video_harness.protocol.footage import ListShots
 from video_harness.protocol.primitives import ListTimelines, Owner
 from video_harness.protocol.resolve import ClearMarkers, Mark, MarkRanges, MarkResult
@@ -13,11 +14,14 @@ from video_harness.service.resolve.marking import Marking
 from video_harness.service.resolve.project import Project, open_project
 from video_harness.service.selecting import cuts_of, selects_for_queries, selects_for_ranges
 
+# A marker shows a hit as it was found, except that one in a sound file goes on its picture.
+_AS_FOUND = Shaping(refine=False, whole_sentences=False)
+
 
 @handler
 def mark_ranges(call: Call, request: MarkRanges) -> MarkResult:
     MarkerTypes(call.resources.home).get(request.type)
-    return _mark(call, {request.type: selects_for_ranges(call, request.ranges)}, open_project(call))
+    return _mark(call, {request.type: selects_for_ranges(call, request.ranges, _AS_FOUND)}, open_project(call))
 
 
 @handler
@@ -28,7 +32,9 @@ def mark(call: Call, request: Mark) -> MarkResult:
     pool = tuple(media_id for media_id, copies in project.copies.items() if not copies[0].skipped) if project else ()
     if project and not (request.scope or pool):
         raise InvalidRequest("Resolve's media pool holds no footage. Import some, or say where to look.")
-    hits, unmatched = selects_for_queries(call, request.queries, request.scope or pool, request.top_k)
+    hits, unmatched = selects_for_queries(
+        call, request.queries, request.scope or pool, request.top_k, _AS_FOUND, group=False
+    )
     cuts = []
     for media_id in sorted(scope_named(call, request.scope or pool).media_ids) if request.cuts else ():
         try:
