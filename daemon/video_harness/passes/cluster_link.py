@@ -9,7 +9,7 @@ from typing import Any
 
 from video_harness import __version__
 from video_harness.errors import HarnessError, WorkerFailed
-from video_harness.passes.consignments import ClusterNews, ClusterUnavailable, Consignment, Exchange
+from video_harness.passes.consignments import ClusterNews, ClusterUnavailable, Consignment, Exchange, without_cause
 
 try:
     from distributed import Client, Future, KilledWorker
@@ -117,7 +117,7 @@ class _Link:
         try:
             return future.result()
         except HarnessError as error:
-            return error
+            return without_cause(error)
         except KilledWorker:
             return WorkerFailed("Every Dask worker that took it died. Index it without --scheduler to see why.")
         except Exception as error:

@@ -31,3 +31,8 @@ class Exchange(Task[ClusterNews], frozen=True, kw_only=True):
     added: dict[str, Consignment]
     withdrawn: list[str]
     stall_s: float
+
+
+def without_cause(error: HarnessError) -> HarnessError:
+    """Dask makes pickles of errors carry their causes, whose libraries the daemon would then import."""
+    return type(error)(*error.args)

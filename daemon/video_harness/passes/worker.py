@@ -14,7 +14,7 @@ from PIL import Image, ImageOps
 from video_harness.errors import HarnessError, InvalidRequest
 from video_harness.models.identity import EMBEDDED_PX
 from video_harness.passes import tasks
-from video_harness.passes.consignments import Exchange
+from video_harness.passes.consignments import Exchange, without_cause
 from video_harness.passes.questions import answer_question
 from video_harness.passes.toolkit import Toolkit
 
@@ -101,7 +101,7 @@ class _Worker:
         try:
             return "outcome", perform(task, self._toolkit)
         except HarnessError as error:
-            return error
+            return without_cause(error)
         except Exception as error:
             log.exception("%s failed", task)
             return HarnessError(f"{type(error).__name__}: {error}. This is a bug; the worker's log has more.")
