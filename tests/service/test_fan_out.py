@@ -1,0 +1,143 @@
+"""A real Dask cluster on loopback."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+from distributed import Client
+
+from tests.clips import write_numbered_clip
+from tests.harness import eventually
+from video_harness.index.whole_run import WholeRun
+from video_harness.protocol.jobs import CancelJob, GetJob, Index
+
+DASK = [sys.executable, "-m", "dask"]
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
+
+    def start(self):
+        contact = self.folder / "scheduler.json"
+        self._spawn("scheduler", "--port", "0", "--scheduler-file", contact)
+        eventually(lambda: contact.exists() and contact.read_text().endswith("}"))
+        self.address = json.loads(contact.read_text())["address"]
+        self.client = Client(self.address, set_as_default=False)
+
+    def add_worker(self, name):
+        """It works in a folder of its own name."""
+        (cwd := self.folder / name).mkdir()
+        options = ["--name", name, "--nthreads", "1", "--no-nanny", "--memory-limit", "0", "--local-directory", cwd]
+        return self._spawn("worker", self.address, *options, cwd=cwd)
+
+    def scratch_sidecars(self, name):
+        return [file for _, _, files in os.walk(self.folder / name) for file in files if file.endswith(".jsonl")]
+
+    def _spawn(self, *arguments, cwd=None):
+        self.processes.append(subprocess.Popen([*DASK, *map(str, arguments), *LOOPBACK], cwd=cwd))
+        return self.processes[-1]
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """It has one worker, `steady`."""
+    cluster = Cluster(tmp_path_factory.mktemp("cluster"))
+    try:
+        cluster.start()
+        cluster.add_worker("steady")
+        with cluster.client:
+            yield cluster
+    finally:
+        for process in cluster.processes:
+            process.kill()
+            process.wait()
+
+
+def start(harness, address, path, passes=("picture",)):
+    return harness.call(Index((str(path),), passes=passes, scheduler=address)).job_id
+
+
+def test_the_index_equals_one_machines_though_a_worker_is_killed_midway(harness, cluster, indexed_reel, tmp_path):
+    reel, one_machine = indexed_reel
+    (card := tmp_path / "card").mkdir()
+    (share := tmp_path / "nas").mkdir()
+    harness.configure(shared_sidecars=share)
+    write_numbered_clip(card / "a.mp4", 6, cuts=[3])
+    shutil.copy(reel, card / "b.mp4")
+    (card / "c.mp4").write_text("Not a video.")
+    doomed = cluster.add_worker("doomed")
+    cluster.client.wait_for_workers(2)
+
+    command = harness.start("index", card, "--passes", "picture", "--scheduler", cluster.address, "--json")
+    (interrupted,) = eventually(lambda: cluster.scratch_sidecars("doomed"))
+    doomed.kill()
+    assert not (harness.home / "describe" / interrupted).exists()
+    short, whole, bad = json.loads(command.communicate()[0])
+
+    assert [short["status"], whole["status"], bad["status"], command.returncode] == ["indexed", "indexed", "failed", 1]
+    assert short["moments"] > 0 and "c.mp4" in bad["error"]
+    ours, theirs = (
+        WholeRun.from_sidecar(folder, whole["media_id"], "picture")
+        for folder in (harness.home / "describe", one_machine)
+    )
+    assert ours == theirs and len(list(share.iterdir())) == 2
+    assert not (harness.home / "logs" / "index-worker.log").exists()
+    if psutil.LINUX:
+        loaded = {
+            part
+            for area in psutil.Process(harness.client.connection().pid).memory_maps()
+            for part in Path(area.path).parts
+        }
+        assert "zmq" in loaded and not loaded & {"av", "cv2", "mlx", "onnxruntime", "msgpack", "tornado"}
+
+
+def test_captions_show_progress_and_a_cancel_frees_the_worker(harness, cluster, reel, ollama):
+    ollama.delay_s = 1
+    job_id = start(harness, cluster.address, reel, passes=("captions",))
+    eventually(lambda: harness.call(GetJob(job_id)).progress > 0)
+    assert harness.call(GetJob(job_id)).stage == "on the cluster, captions: reel.mp4"
+    assert harness.call(CancelJob(job_id)).status == "cancelled"
+    eventually(lambda: not cluster.scratch_sidecars("steady"))
+    assert len(ollama.requests) < 4
+
+    ollama.delay_s = 0
+    (report,) = harness.client.wait_for(start(harness, cluster.address, reel, passes=("captions",))).result
+    assert len(harness.records(report["media_id"], "caption")) == 4
+
+
+def test_a_worker_that_finds_other_content_at_the_path_says_so(harness, cluster, tmp_path):
+    clip = write_numbered_clip(tmp_path / "clip.mp4", 3)
+    cluster.client.wait_for_workers(1)
+    worker = psutil.Process(cluster.processes[1].pid)
+    worker.suspend()
+    job_id = start(harness, cluster.address, clip)
+    try:
+        eventually(lambda: "on the cluster" in harness.call(GetJob(job_id)).stage)
+        write_numbered_clip(clip, 4)
+    finally:
+        worker.resume()
+    assert f"cannot see {clip}. Mount its drive" in harness.client.wait_for(job_id).error.message
+
+
+def test_an_unreachable_scheduler_is_named(harness, tmp_path):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
+        job_id = start(harness, address, write_numbered_clip(tmp_path / "clip.mp4", 3))
+        assert f"{address} cannot be reached" in harness.client.wait_for(job_id).error.message
+
+
+def test_without_the_extra_the_remedy_is_given():
+    without_dask = "import sys; sys.modules['distributed'] = None; import video_harness.passes.cluster_link"
+    assert (
+        b"pip install 'video-harness[dask]'"
+        in subprocess.run([sys.executable, "-c", without_dask], capture_output=True).stderr
+    )
