@@ -17,6 +17,7 @@ from video_harness.errors import StorageError
 from video_harness.index import passages, vectors
 from video_harness.index.clip import Clip, Digest, Summary, Vectors
 from video_harness.index.database import Database
+from video_harness.index.segments import Rows
 from video_harness.index.sidecar import read_sidecar, sidecar_path
 from video_harness.models.identity import EMBEDDER
 from video_harness.serial import from_json, to_json
@@ -47,13 +48,21 @@ class _Entry(NamedTuple):
     summary: Summary
 
 
+class _Scope(NamedTuple):
+    media_ids: Collection[str]
+    keys: Rows
+    moments: int
+    begun: int
+    finished: int
+
+
 class Catalog:
     def __init__(self, cache_folder: Path, sidecar_folder: Path) -> None:
         self._file = cache_folder / "catalog.db"
         self._sidecars = sidecar_folder
         self._lock, self._sealing = threading.RLock(), threading.Lock()
         self._recent: OrderedDict[str, tuple[Clip, Vectors]] = OrderedDict()
-        self._counted: tuple[Collection[str], tuple[int, int]] | None = None
+        self._last_scope: _Scope | None = None
         try:
             self._open()
         except (sqlite3.DatabaseError, ValueError) as error:
@@ -65,12 +74,8 @@ class Catalog:
 
     def count_indexed(self, media_ids: Collection[str]) -> tuple[int, int]:
         """How many have anything to search, and how many have finished their picture pass."""
-        with self._lock:
-            if self._counted is None or self._counted[0] is not media_ids:
-                known = [entry.summary for media_id in media_ids if (entry := self._entries.get(media_id))]
-                begun = sum(bool(summary.moments or summary.is_searchable) for summary in known)
-                self._counted = media_ids, (begun, sum(summary.is_searchable for summary in known))
-            return self._counted[1]
+        scope = self._scope(media_ids)
+        return scope.begun, scope.finished
 
     def shot_on(self, date: str) -> list[str]:
         return [media_id for media_id, entry in list(self._entries.items()) if entry.summary.shoot_date == date]
@@ -92,15 +97,14 @@ class Catalog:
 
     def closest_media(self, query: Vectors, among: Among) -> Iterator[tuple[str, float]]:
         """Each media with its highest cosine, best first. It looks deeper only as it is asked for more."""
-        entries = None if among is None else [(each, entry) for each in among if (entry := self._entries.get(each))]
         if not query.any():
             yield from ((media_id, 0.0) for media_id in sorted(self._entries if among is None else among))
-        elif entries is not None and sum(entry.summary.moments for _, entry in entries) <= _FEW_MOMENTS:
-            loaded = (self.clip_with_vectors(media_id) for media_id, entry in entries if entry.summary.moments)
-            best = [(clip.media_id, float((moments @ query).max())) for clip, moments in filter(None, loaded)]
+        elif among is not None and self._scope(among).moments <= _FEW_MOMENTS:
+            loaded = filter(None, map(self.clip_with_vectors, among))
+            best = [(clip.media_id, float((moments @ query).max())) for clip, moments in loaded if len(moments)]
             yield from sorted(best, key=lambda pair: (-pair[1], pair[0]))
         else:
-            keys = None if entries is None else np.sort([entry.key for _, entry in entries])
+            keys = None if among is None else self._scope(among).keys
             given = set()
             for depth in vectors.DEPTHS:
                 ranked, complete = self._healing(lambda: self._vectors.candidates(query, keys, depth))  # noqa: B023
@@ -134,7 +138,7 @@ class Catalog:
         self._database = Database(self._file, _SCHEMA)
         if self._database.run("SELECT * FROM layout") != [(_LAYOUT,)]:
             raise ValueError("it is from another version")
-        self._vectors, self._counted = vectors.VectorIndex(self._database), None
+        self._vectors, self._last_scope = vectors.VectorIndex(self._database), None
         self.release_memory()
         self._entries = {
             media_id: _Entry(key, stamp, crc, from_json(summary, Summary))
@@ -168,6 +172,21 @@ class Catalog:
                 self._rebuild(error)
                 return action()
 
+    def _scope(self, media_ids: Collection[str]) -> _Scope:
+        """An editor searches one scope over and over, and going through 20,000 entries takes longer than the search."""
+        with self._lock:
+            if self._last_scope is None or self._last_scope.media_ids is not media_ids:
+                entries = [entry for media_id in media_ids if (entry := self._entries.get(media_id))]
+                known = [entry.summary for entry in entries]
+                self._last_scope = _Scope(
+                    media_ids,
+                    keys=np.sort([entry.key for entry in entries]),
+                    moments=sum(summary.moments for summary in known),
+                    begun=sum(bool(summary.moments or summary.is_searchable) for summary in known),
+                    finished=sum(summary.is_searchable for summary in known),
+                )
+            return self._last_scope
+
     def _load(self, media_id: str) -> tuple[Clip, Vectors] | None:
         if (entry := self._entries.get(media_id)) is None:
             return None
@@ -190,7 +209,7 @@ class Catalog:
         with self._database.transaction() as connection:
             new = _replace(connection, old, stamp or "", digest)
         self._forget_loaded(media_id)
-        self._counted = None
+        self._last_scope = None
         if old and (new is None or new.key != old.key):
             del self._entries[media_id], self._media_ids[old.key]
             self._unsealed.pop(old.key, None)

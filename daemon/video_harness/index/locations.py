@@ -2,7 +2,6 @@
 
 import os
 import unicodedata
-from collections.abc import Set
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +19,7 @@ CREATE TABLE IF NOT EXISTS locations (
 CREATE INDEX IF NOT EXISTS locations_by_media ON locations (media_id);
 CREATE INDEX IF NOT EXISTS locations_by_stamp ON locations (stamp);
 """
+_REMEMBERED_FOLDERS = 64
 # "0" is the character after "/".
 _UNDER = "path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')"
 
@@ -54,7 +54,7 @@ class Locations:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._names = Names(database)
-        self._media_ids: frozenset[str] | None = None
+        self._media_under: dict[Path, frozenset[str]] = {}
 
     def identify(self, path: Path, reread: bool = False) -> str:
         """The id of the media now at `path`, which becomes one of its locations. An untouched file is not read."""
@@ -73,7 +73,7 @@ class Locations:
                 self.drop(former.path)
         row = (str(path), media_id, stamp, str(mount_of(path)), _folded(path.name), _folded(path.stem))
         self._database.run("INSERT OR REPLACE INTO locations VALUES (?, ?, ?, ?, ?, ?)", row)
-        self._media_ids = None
+        self._media_under = {}
         self._names.set_for_path(path, media_id)
         return media_id
 
@@ -106,20 +106,22 @@ class Locations:
         """Those of the same size and modification time, which a move keeps. ";" is the character after ":"."""
         return self._select("stamp > ?1 || ':' AND stamp < ?1 || ';'", stamp.rpartition(":")[0])
 
-    def media_ids(self) -> Set[str]:
+    def media_ids(self) -> frozenset[str]:
+        return self.media_ids_under(Path("/"))
+
+    def media_ids_under(self, path: Path) -> frozenset[str]:
         """The same object until a location changes, so that what is worked out from it can be kept too."""
         with self._database.transaction():
-            if self._media_ids is None:
-                self._media_ids = frozenset(row[0] for row in self._database.run("SELECT media_id FROM locations"))
-            return self._media_ids
-
-    def media_ids_under(self, path: Path) -> Set[str]:
-        statement = f"SELECT media_id FROM locations WHERE {_UNDER}"
-        return {media_id for (media_id,) in self._database.run(statement, [str(path).rstrip("/")])}
+            if (found := self._media_under.get(path)) is None:
+                rows = self._database.run(f"SELECT media_id FROM locations WHERE {_UNDER}", [str(path).rstrip("/")])
+                if len(self._media_under) >= _REMEMBERED_FOLDERS:
+                    self._media_under.clear()
+                found = self._media_under[path] = frozenset(media_id for (media_id,) in rows)
+            return found
 
     def drop(self, path: Path) -> None:
         self._database.run("DELETE FROM locations WHERE path = ?", [str(path)])
-        self._media_ids = None
+        self._media_under = {}
         self._names.drop(str(path))
 
     def drop_deleted(self, under: Path, keep: set[Path]) -> None:

@@ -20,7 +20,7 @@ def _faiss() -> Any:
     """Only a large library pays for the import."""
     import faiss
 
-    # Threads cost more than they save on scans this short, and would spin beside Resolve afterwards.
+    # OpenMP's threads would spin beside Resolve after every search. Segments are scanned side by side instead.
     faiss.omp_set_num_threads(1)
     return faiss
 

@@ -5,7 +5,9 @@ their stored vectors, so that every cosine given out is exact.
 """
 
 import json
+import os
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +21,7 @@ CREATE TABLE IF NOT EXISTS vectors (row INTEGER PRIMARY KEY, vector BLOB NOT NUL
 CREATE TABLE IF NOT EXISTS segments (last_key INTEGER PRIMARY KEY, rows BLOB NOT NULL, codes BLOB NOT NULL);
 """
 SEGMENT_VECTORS = 16_384
-DEPTHS = tuple(256 * 6**step for step in range(9))
+DEPTHS = tuple(512 * 6**step for step in range(9))
 """How many sealed moments to score exactly, at first and for a caller who is not yet satisfied."""
 
 
@@ -51,6 +53,7 @@ class VectorIndex:
         self._database = database
         self._segments: dict[int, Segment] | None = None
         self._recent: _Stored | None = None
+        self._scanners = ThreadPoolExecutor(min(4, os.cpu_count() or 1), "scan")
         self.sealed_to: int = database.run("SELECT coalesce(max(last_key), 0) FROM segments")[0][0]
 
     def vectors_of(self, key: int) -> Vectors:
@@ -104,9 +107,10 @@ class VectorIndex:
         shares = [(segment, _share_of(segment, keys)) for segment in self._segments.values()]
         shares = [(segment, share) for segment, share in shares if share]
         all_rows, all_scores, left_out = [np.empty(0, np.int64)], [np.empty(0, np.float32)], -np.inf
-        for segment, share in shares:
-            # Good moments bunch together, so a segment is asked for several times its fair part.
-            rows, scores = segment.closest(query, int(min(depth, 8 * depth / len(shares)) / share) + 1)
+        # Good moments bunch together, so a segment is asked for several times its fair part.
+        fair = min(depth, 5 * depth / max(1, len(shares)))
+        scans = self._scanners.map(lambda pair: pair[0].closest(query, int(fair / pair[1]) + 1), shares)
+        for (segment, _), (rows, scores) in zip(shares, scans, strict=True):
             if 0 < len(rows) < len(segment.rows):
                 left_out = max(left_out, float(scores[-1]))
             all_rows.append(rows[wanted := _within(rows, keys)])

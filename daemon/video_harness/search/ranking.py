@@ -55,8 +55,8 @@ class Ranking:
         floor, kept = -math.inf if self.nearest else CUT_OFF, list[Match]()
 
         def consider(media_id: str) -> None:
-            words = evidence.get(media_id, [])
-            found = self._sifted(media_id, partial(picture_matches, target=self.target, evidence=words, floor=floor))
+            words, bar = evidence.get(media_id, []), kept[-1].score if len(kept) == self.count else floor
+            found = self._sifted(media_id, partial(picture_matches, target=self.target, evidence=words, floor=bar))
             kept[:] = heapq.nlargest(self.count, kept + found, key=lambda match: match.score)
 
         for media_id in evidence:

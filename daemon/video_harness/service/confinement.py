@@ -44,11 +44,11 @@ class ConfinedLocations(Locations):
     def under(self, path: Path) -> list[Location]:
         return self._held(super().under(path))
 
-    def media_ids(self) -> set[str]:
-        return {location.media_id for folder in self._confinement.spellings for location in self.under(folder)}
+    def media_ids(self) -> frozenset[str]:
+        return frozenset().union(*map(self.media_ids_under, self._confinement.spellings))
 
-    def media_ids_under(self, path: Path) -> set[str]:
-        return {location.media_id for location in self.under(path)}
+    def media_ids_under(self, path: Path) -> frozenset[str]:
+        return frozenset(location.media_id for location in self.under(path))
 
     def _held(self, locations: list[Location]) -> list[Location]:
         return [location for location in locations if self._confinement.holds(location.path)]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Set
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -91,19 +92,22 @@ def scope_named(call: Call, names: tuple[str, ...]) -> Scope:
         return Scope(
             call.locations.media_ids(), call.confinement.spellings if call.confinement else (), not call.confinement
         )
-    media_ids, paths = set[str](), list[Path]()
+    parts, paths = list[frozenset[str]](), list[Path]()
     for name in names:
         if name.startswith(BIN_PREFIX):
-            media_ids |= _media_in_bin(call, name.removeprefix(BIN_PREFIX))
+            parts.append(frozenset(_media_in_bin(call, name.removeprefix(BIN_PREFIX))))
             continue
         path = _permitted_path(call, name)
-        known = call.locations.media_ids_under(path) if path and not os.path.isfile(path) else set()
-        if known or (path and os.path.isdir(path)):
-            media_ids |= known
-        else:
-            media_ids.add(media_id_named(call, name))
+        known = call.locations.media_ids_under(path) if path and not os.path.isfile(path) else frozenset()
+        parts.append(known if known or (path and os.path.isdir(path)) else frozenset([media_id_named(call, name)]))
         paths += [path] if path else []
-    return Scope(media_ids, tuple(paths))
+    return Scope(_union(tuple(parts)), tuple(paths))
+
+
+@lru_cache(4)
+def _union(parts: tuple[frozenset[str], ...]) -> frozenset[str]:
+    """One object for one scope, by which the catalog knows it again."""
+    return frozenset().union(*parts)
 
 
 def _media_in_bin(call: Call, name: str) -> set[str]:
