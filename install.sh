@@ -22,10 +22,16 @@ link_program() {
     fi
 }
 
-# Once, so that `video-harness uninstall` stays done. A command that follows starts the daemon itself.
+# Once, and again when the code has changed. A command that follows starts the daemon itself.
 add_to_resolve() {
-    [ ! -e "$venv/added-to-resolve" ] || return 0
-    "$program" install --quiet ${1:+--no-start} </dev/null >&2 ||
+    upgrade=
+    if [ -e "$venv/added-to-resolve" ]; then
+        changed=$(cd "$root" && find daemon resolve_plugin lua_bridge -name __pycache__ -prune -o \
+            -type f -newer "$venv/added-to-resolve" -print 2>/dev/null) || true
+        [ -n "$changed" ] || return 0
+        upgrade=--upgrade
+    fi
+    "$program" install --quiet $upgrade ${1:+--no-start} </dev/null >&2 ||
         say "Search works without the scripts for Resolve. To try them again: video-harness install"
     touch "$venv/added-to-resolve" || true
 }

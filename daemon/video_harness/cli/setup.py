@@ -20,13 +20,15 @@ _WHERE_TO_CLICK = (
 @command("install")
 @click.option("--replace", is_flag=True, help="Take over Resolve's menu items from another home.")
 @click.option("--no-start", is_flag=True, help="Leave the daemon to start at the next login or command.")
+@click.option("--upgrade", is_flag=True, help="Restart the daemon, and renew the scripts only if they are installed.")
 @click.option("--quiet", is_flag=True, help="Print only what needs your attention.")
-def install(replace: bool, no_start: bool, quiet: bool) -> None:
+def install(replace: bool, no_start: bool, upgrade: bool, quiet: bool) -> None:
     """Add the panel and the bridge to Resolve's menus, and start the daemon at login."""
     from video_harness.setup import installer
     from video_harness.setup.resolve_folders import Machine
 
-    findings = installer.install(Home.current(), Machine(), replace=replace, start=not no_start)
+    act = installer.upgrade if upgrade else installer.install
+    findings = act(Home.current(), Machine(), replace=replace, start=not no_start)
     if quiet:
         _report(finding for finding in findings if finding.status != "ok")
     else:

@@ -41,6 +41,13 @@ def install(home: Home, machine: Machine, *, replace: bool = False, start: bool 
     yield register(service_for(home, machine.platform), start=start)
 
 
+def upgrade(home: Home, machine: Machine, *, replace: bool = False, start: bool = True) -> Iterator[Finding]:
+    """The daemon's jobs go on under the new code. What has been uninstalled stays so."""
+    _stop_daemon(home)
+    if os.path.exists(staging_folder(home)):
+        yield from install(home, machine, replace=replace, start=start)
+
+
 def uninstall(home: Home, machine: Machine) -> Iterator[Finding]:
     if os.path.exists((service := service_for(home, machine.platform)).file):
         yield unregister(service)
