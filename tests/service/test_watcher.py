@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from watchdog.events import FileCreatedEvent
 
 from tests.clips import write_numbered_clip
 from tests.harness import eventually
@@ -185,3 +186,12 @@ def test_a_hung_folder_is_reported_and_read_only_once(inbox, monkeypatch):
             check_readable(inbox, timeout_s=0.1)
     release.set()
     assert reads == [inbox]
+
+
+def test_an_event_counts_however_the_disk_spells_the_folder(inbox):
+    (typed := inbox / "caf\u00e9").mkdir()
+    changed = []
+    with closing(folder_events.FolderEvents(typed, changed.append)) as events:
+        for folder in ("Cafe\u0301", "caf\u00e9 2"):
+            events.on_any_event(FileCreatedEvent(str(inbox.resolve() / folder / "A.mov")))
+    assert changed == [typed / "A.mov"]

@@ -71,7 +71,7 @@ class Locations:
         for former in self.of(media_id):
             if former.is_deleted():
                 self.drop(former.path)
-        row = (str(path), media_id, stamp, str(mount_of(path)), _folded(path.name), _folded(path.stem))
+        row = (str(path), media_id, stamp, str(mount_of(path)), folded(path.name), folded(path.stem))
         self._database.run("INSERT OR REPLACE INTO locations VALUES (?, ?, ?, ?, ?, ?)", row)
         self._media_under = {}
         self._names.set_for_path(path, media_id)
@@ -97,7 +97,7 @@ class Locations:
         return self._select("media_id = ?", media_id)
 
     def named(self, name: str) -> list[Location]:
-        return self._select("?1 IN (name, stem)", _folded(name))
+        return self._select("?1 IN (name, stem)", folded(name))
 
     def under(self, path: Path) -> list[Location]:
         return self._select(_UNDER, str(path).rstrip("/"))
@@ -146,6 +146,6 @@ def printable(path: Path) -> str:
     return os.fsencode(path).decode(errors="replace")
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     """macOS stores accents decomposed, and people type them composed."""
     return unicodedata.normalize("NFC", name).casefold()

@@ -5,11 +5,11 @@ import hashlib
 import os
 import re
 import time
-import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
 from video_harness.index.footage import MEDIA_SUFFIXES, STILL_SUFFIXES
+from video_harness.index.locations import folded
 
 SUBTITLE_SUFFIXES = (".srt", ".vtt")
 _LANGUAGE_TAG = re.compile(r"\.([a-z]{2,3})(?:[-_][a-z0-9]{2,4})?$", re.IGNORECASE)
@@ -26,9 +26,7 @@ def subtitles_beside(path: Path) -> Path | None:
         return None
     with suppress(OSError):
         by_clip = _subtitles_in(path.parent, path.parent.stat().st_mtime_ns, int(time.monotonic()))
-        return next(
-            filter(_holds_words, by_clip.get(_folded(path.name), []) + by_clip.get(_folded(path.stem), [])), None
-        )
+        return next(filter(_holds_words, by_clip.get(folded(path.name), []) + by_clip.get(folded(path.stem), [])), None)
     return None
 
 
@@ -52,7 +50,7 @@ def _subtitles_in(folder: Path, *_valid_for: int) -> dict[str, list[Path]]:
     names = [name for name in os.listdir(folder) if name.lower().endswith(SUBTITLE_SUFFIXES)]  # noqa: PTH208
     for file in sorted((folder / name for name in names), key=lambda file: (bool(language_of(file)), file)):
         for stem in {file.stem, _LANGUAGE_TAG.sub("", file.stem) if language_of(file) else file.stem}:
-            by_clip.setdefault(_folded(stem), []).append(file)
+            by_clip.setdefault(folded(stem), []).append(file)
     return by_clip
 
 
@@ -62,7 +60,3 @@ def _holds_words(file: Path) -> bool:
         head = opened.read(_HEAD_BYTES)
         return re.search(rb"\w", head.replace(b"WEBVTT", b"")) is not None and not _TELEMETRY.search(head)
     return True
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()

@@ -7,7 +7,7 @@ import psutil
 from watchdog import events
 from watchdog.observers import Observer
 
-from video_harness.index.locations import mount_of
+from video_harness.index.locations import folded, mount_of
 
 # Reading a file raises events too, and with those indexing would set itself off.
 _CHANGES: list[type[events.FileSystemEvent]] = [
@@ -44,9 +44,11 @@ class FolderEvents(events.FileSystemEventHandler):
             ) from error
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
-        for path in (Path(str(event.src_path)), Path(str(event.dest_path))):
-            if path.is_relative_to(self._real_folder):
-                self._on_change(self._folder / path.relative_to(self._real_folder))
+        """FSEvents spells the folder as the disk does, which may differ in case and accents from what was typed."""
+        depth = len(self._real_folder.parts)
+        for parts in (Path(str(event.src_path)).parts, Path(str(event.dest_path)).parts):
+            if folded(str(Path(*parts[:depth]))) == folded(str(self._real_folder)):
+                self._on_change(self._folder.joinpath(*parts[depth:]))
 
     def close(self) -> None:
         self._observer.stop()
