@@ -75,7 +75,10 @@ def test_a_mac_also_gets_a_workflow_integration_and_its_launch_agent_runs_a_daem
     agent, menu = f"Library/LaunchAgents/{Home(harness.home).label}.plist", f"{MAC_SUPPORT}/Fusion/Scripts/Utility"
     assert files_in(user.folder) == {f"{menu}/{PANEL}", f"{menu}/{BRIDGE}", agent, "Applications/Video Harness.command"}
     assert files_in(mac.root) == {f"{MAC_SUPPORT}/Workflow Integration Plugins/{PANEL}"}
-    assert user.asked()[-1] == f"launchctl bootstrap gui/{os.getuid()} {user.folder / agent}"
+    assert user.asked()[-2:] == [
+        f"launchctl bootstrap gui/{os.getuid()} {user.folder / agent}",
+        f"launchctl kickstart gui/{os.getuid()}/{Home(harness.home).label}",
+    ]
 
     job = plistlib.loads((user.folder / agent).read_bytes())
     assert job["KeepAlive"] == {"SuccessfulExit": False}

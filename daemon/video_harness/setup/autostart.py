@@ -24,7 +24,7 @@ class Service(NamedTuple):
     content: bytes
     probe: list[str]
     enable: list[str]
-    start: list[str]
+    start: list[list[str]]
     disable: list[str]
 
 
@@ -53,7 +53,8 @@ def _launchd(label: str, environment: dict[str, str]) -> Service:
         plistlib.dumps(job),
         probe=["launchctl", "print", domain],
         enable=["launchctl", "enable", f"{domain}/{label}"],
-        start=["launchctl", "bootstrap", domain, str(file)],
+        # After an upgrade launchd still has the job, and only a kick runs it again.
+        start=[["launchctl", "bootstrap", domain, str(file)], ["launchctl", "kickstart", f"{domain}/{label}"]],
         disable=["launchctl", "bootout", f"{domain}/{label}"],
     )
 
@@ -78,7 +79,7 @@ def _systemd(label: str, environment: dict[str, str]) -> Service:
         os.fsencode("\n".join(lines)),
         probe=[*systemctl, "show-environment"],
         enable=[*systemctl, "enable", unit],
-        start=[*systemctl, "start", unit],
+        start=[[*systemctl, "start", unit]],
         disable=[*systemctl, "disable", "--now", unit],
     )
 
@@ -101,8 +102,8 @@ def register(service: Service, *, start: bool) -> Finding:
         with suppress(OSError):
             service.file.unlink()
         return Finding("login", "note", f"{service.manager} refused the daemon: {complaint} {on_demand}")
-    if start:
-        _complaint_from(service.start)  # launchd complains of a job that it already has.
+    for command in service.start if start else []:
+        _complaint_from(command)  # launchd complains of a job that it already has.
     return Finding("login", "ok", f"{service.manager} starts the daemon at login, from {service.file}")
 
 
