@@ -2,6 +2,7 @@
 
 import logging
 import os
+import resource
 import secrets
 import signal
 import sys
@@ -20,6 +21,7 @@ from video_harness.web.server import listen, serve_in_background
 
 log = logging.getLogger("video_harness")
 _HOME_CHECK_S = 10
+_OPEN_FILES = 4096
 
 
 def serve(home: Home) -> None:
@@ -48,7 +50,14 @@ def serve(home: Home) -> None:
         engine.close()
 
 
+def allow_more_open_files() -> None:
+    """macOS starts a process with 256, and each waiting client holds one."""
+    allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(_OPEN_FILES, ceiling)), ceiling))
+
+
 def main() -> None:
+    allow_more_open_files()
     home = Home.current()
     home.create()
     with sole_daemon(home) as is_sole:

@@ -2,7 +2,11 @@ import json
 import os
 import signal
 import stat
+import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from socket import create_connection
 
 import psutil
 import pytest
@@ -13,7 +17,7 @@ from tests.harness import Harness, eventually
 from video_harness.errors import DaemonUnavailable, LimitExceeded
 from video_harness.protocol import client
 from video_harness.protocol.daemon import GetStatus
-from video_harness.protocol.discovery import publish
+from video_harness.protocol.discovery import DAEMON_COMMAND, publish, sole_daemon
 from video_harness.protocol.searching import Search
 
 
@@ -42,6 +46,27 @@ def test_ten_clients_at_once_share_one_daemon_also_after_a_kill(harness):
         pids = set(threads.map(lambda _: Harness(harness.home).call(GetStatus()).pid, range(10)))
     assert len(pids) == 1 and killed not in pids
     assert "already running" in harness.run("serve").stderr
+
+
+def test_a_client_waits_out_a_daemon_that_is_slow_to_stop(harness):
+    harness.client.home.create()
+    with ThreadPoolExecutor() as threads:
+        with sole_daemon(harness.client.home):
+            status = threads.submit(harness.call, GetStatus())
+            time.sleep(4)  # Longer than a new daemon would wait for the lock.
+        assert status.result().running
+
+
+def test_a_daemon_started_with_a_macs_256_open_files_answers_past_300_connections(harness):
+    environment = os.environ | {"VIDEO_HARNESS_HOME": str(harness.home)}
+    daemon = subprocess.Popen(["sh", "-c", 'ulimit -Sn 256; exec "$@"', "sh", *DAEMON_COMMAND], env=environment)
+    with ExitStack() as stack:
+        stack.callback(daemon.wait)
+        stack.callback(daemon.kill)
+        eventually(harness.client.is_running)
+        for _ in range(300):
+            stack.enter_context(create_connection(("127.0.0.1", harness.client.connection().zmq_port), timeout=10))
+        assert harness.call(GetStatus()).pid == daemon.pid
 
 
 def test_a_daemon_from_an_older_version_is_replaced(harness):

@@ -91,6 +91,8 @@ def start_daemon(home: Home) -> Connection:
     home.create()
     with (home.folder / "start.lock").open("ab") as turn:
         fcntl.flock(turn, fcntl.LOCK_EX)
+        # One that holds the lock and cannot be found is still starting, as at login, or still stopping.
+        _wait_until(lambda: bool(find_daemon(home)) or not is_locked(home.daemon_lock), _START_TIMEOUT_S)
         if connection := find_daemon(home):
             return connection
         home.connection_file.unlink(missing_ok=True)
