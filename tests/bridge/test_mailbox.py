@@ -5,6 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
+import psutil
 import pytest
 
 from tests.harness import eventually
@@ -140,6 +141,16 @@ def test_a_bridge_answers_where_the_system_hides_who_holds_its_file(double, home
     with running_bridge(double, home, "21.1.2"):
         assert link.state() == "ready"
     assert link.state() == "absent"
+
+
+def test_a_bridge_still_answers_once_resolve_opens_a_file_that_is_kept_from_us(double, home, link, monkeypatch):
+    def refuse(process):
+        raise psutil.AccessDenied(process.pid)
+
+    with running_bridge(double, home, "21.1.2"), monkeypatch.context() as patch:
+        assert link.state() == "ready"
+        patch.setattr(psutil.Process, "open_files", refuse)
+        assert link.state() == "ready"
 
 
 @pytest.mark.parametrize("fusion_stalls", [False, True])

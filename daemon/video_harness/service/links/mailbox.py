@@ -111,7 +111,7 @@ class MailboxLink:
         return loop
 
     def _has_ended(self, loop: Loop) -> bool:
-        return self._holder is not None and not loop.is_held_by(self._holder)
+        return self._holder is not None and loop.is_held_by(self._holder) is False
 
     def _deliver(self, loop: Loop, primitive: dict[str, Any] | None, life_s: float, timeout_s: float) -> bytes:
         """With no primitive, the loop replies without a call to Resolve."""

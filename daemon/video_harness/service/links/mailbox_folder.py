@@ -65,9 +65,13 @@ class Loop(NamedTuple):
     def file(self, kind: str) -> Path:
         return self.folder / f"{self.token}.{kind}"
 
-    def is_held_by(self, process: psutil.Process) -> bool:
-        with suppress(psutil.Error, OSError):
+    def is_held_by(self, process: psutil.Process) -> bool | None:
+        """None if the system will not say. psutil gives up at any one open file that macOS keeps from us."""
+        with suppress(psutil.Error, OSError, RuntimeError):
             return any(Path(file.path).name == self.file("held").name for file in process.open_files())
+        with suppress(psutil.Error):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                return None
         return False
 
     def find_holder(self) -> psutil.Process | None:
