@@ -68,4 +68,6 @@ def _explain(folder: Path, error: OSError) -> HarnessError:
 
 
 def _privacy_remedy() -> str:
-    return f"add {os.path.realpath(sys.executable)} under {_PRIVACY_SETTING}, then run `video-harness stop`"
+    """macOS asks for the rights of whichever program started the daemon, which at login is Python itself."""
+    programs = f"{os.path.realpath(sys.executable)} and your terminal"
+    return f"add {programs} under {_PRIVACY_SETTING}, then run `video-harness stop`"
