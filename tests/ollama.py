@@ -50,6 +50,8 @@ class StandInOllama(ThreadingHTTPServer):
         if "prompt" not in body:
             return 200, {"response": "", "done": True, "done_reason": "unload"}
         self._stopped.wait(self.delay_s)
+        if "thinking" in self.models[body["model"]] and body.get("think", True):
+            return 200, {"response": "", "thinking": "Let me look.", "done": True, "done_reason": "length"}
         return 200, {"response": self.answer(body), "done": True}
 
 

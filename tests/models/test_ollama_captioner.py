@@ -45,6 +45,13 @@ def test_captions_follow_a_schema_without_chance_and_the_model_is_then_released(
     assert release == {"model": "llava", "keep_alive": 0}
 
 
+def test_a_model_that_thinks_is_told_not_to_from_then_on(ollama):
+    ollama.models["qwen"] = ["completion", "vision", "thinking"]
+    captioner = OllamaCaptioner(ollama.host, "qwen", 30)
+    assert [captioner.answer(FRAME, "What is it?", 80) for _ in range(2)] == ["A picture of something."] * 2
+    assert [body.get("think") for _, body in ollama.requests] == [None, False, False]
+
+
 def test_a_stopped_server_is_an_error_to_ask_but_not_to_close():
     with StandInOllama() as ollama:
         captioner = OllamaCaptioner(ollama.host, "llava", 30)

@@ -22,6 +22,7 @@ _JPEG_QUALITY = 90
 
 class _Reply(msgspec.Struct):
     response: str = ""
+    thinking: str = ""
     error: str = ""
     capabilities: list[str] | None = None
 
@@ -31,7 +32,7 @@ class OllamaCaptioner:
         self._url = ollama_url(host)
         self._model = model
         self._timeout_s = timeout_s
-        self._has_captioned = False
+        self._has_captioned = self._thinks = False
 
     def answer(self, image: "Image.Image", prompt: str, max_tokens: int, schema: dict[str, Any] | None = None) -> str:
         options = {"num_predict": max_tokens}
@@ -39,7 +40,7 @@ class OllamaCaptioner:
         if schema:
             self._has_captioned = True
             body |= {"format": schema, "options": options | {"temperature": 0}}
-        if answer := _post(self._url, "generate", body, self._timeout_s).response.strip():
+        if answer := self._generate(body).strip():
             return answer
         raise ModelError(
             f"Ollama's {self._model} gave an empty answer. Try again in other words, "
@@ -52,6 +53,14 @@ class OllamaCaptioner:
             self._has_captioned = False
             with suppress(ModelError):
                 _post(self._url, "generate", {"model": self._model, "keep_alive": 0}, _QUICK_TIMEOUT_S)
+
+    def _generate(self, body: dict[str, Any]) -> str:
+        """A model that can think does so unless told not to, and spends the few tokens it is allowed on that."""
+        reply = _post(self._url, "generate", body | ({"think": False} if self._thinks else {}), self._timeout_s)
+        if reply.thinking and not self._thinks:
+            self._thinks = True
+            return self._generate(body)
+        return reply.response
 
 
 def ollama_has_model(host: str, model: str) -> bool:
