@@ -41,6 +41,10 @@ class CountingDecoder(Decoder):
         self.decoded += len(frames)
         return super().keyframes(frames)
 
+    def skim(self, span, keep):
+        self.decoded += len(seen := super().skim(span, keep))
+        return seen
+
 
 @pytest.fixture
 def clip(tmp_path):
@@ -188,6 +192,21 @@ def test_little_of_a_gently_moving_take_is_decoded_or_sampled(clip, name, codec)
         moments = [moment for section in scan(decoder, "scene") for moment in section.moments]
     assert decoder.decoded < 720 / 6
     assert len(moments) <= 5
+
+
+@pytest.mark.parametrize(("name", "codec", "share"), [("a.mov", "prores_ks", 0.35), ("a.mp4", "mpeg2video", 0.8)])
+def test_a_fast_pan_is_not_decoded_in_full(clip, name, codec, share):
+    with CountingDecoder(clip(take("coffee", 480, speed_px=2), name, codec=codec)) as decoder:
+        assert [len(section.boundaries) for section in scan(decoder, "scene")] == [1]
+    assert decoder.decoded < 480 * share
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.mov", "prores_ks"), ("a.mp4", "mpeg2video")])
+def test_a_cut_and_a_dissolve_amid_fast_pans_are_found(clip, name, codec):
+    first, second, third = (take(photo, 151, speed_px=2) for photo in ("coffee", "astronaut", "chelsea"))
+    (cut, dissolve), _ = scanned(clip(first + dissolved(second, third, 16), name, codec=codec))
+    assert (cut.source_frame, cut.transition) == (151, "cut")
+    assert dissolve.source_frame == pytest.approx(294, abs=5)
 
 
 def test_dense_mode_has_a_moment_each_second(clip):

@@ -22,6 +22,8 @@ from video_harness.vision.likeness import (
 LONGEST_BLEND_S = 3
 _LEAST_STRAIGHTNESS = 0.2
 _MOST_DETAIL_KEPT = 0.8
+_MOST_DIP_DETAIL = 0.65
+_DIP_HALVES = (2, 4)
 _LEAST_MISMATCH = 0.25
 _LEAST_LEVELS = 6
 _FADED_SHARE = 1 / 6
@@ -32,7 +34,7 @@ _MOST_RAMP_PICTURES = 65
 
 def find_blends(pictures: NDArray[np.uint8], fps: float) -> dict[range, float]:
     """The strength of each blend, by the indices of the pictures that are mixed."""
-    points = halved(pictures).reshape(len(pictures), -1).astype(np.float32)
+    points = _points(pictures)
     blends: dict[range, float] = {}
     taken = np.zeros(len(pictures), bool)
     for first, last in _straight_runs(points, _detail(pictures), fps):
@@ -45,6 +47,17 @@ def find_blends(pictures: NDArray[np.uint8], fps: float) -> dict[range, float]:
             blends[mixed] = min(1.0, colour_mismatch(before, after))
             taken[mixed.start : mixed.stop] = True
     return blends
+
+
+def suspected_blends(pictures: NDArray[np.uint8], fps: float) -> Iterator[tuple[int, int]]:
+    """The first and last index of each run worth a closer look. It serves where some frames are missing."""
+    detail = _detail(pictures)
+    yield from _straight_runs(_points(pictures), detail, fps)
+    # Fast motion bends any run this sparse, which leaves only the loss of detail to go by.
+    for half in _DIP_HALVES:
+        before, middle, after = detail[: -2 * half], detail[half:-half], detail[2 * half :]
+        dips = (middle < np.minimum(before, after)) & (2 * middle < _MOST_DIP_DETAIL * (before + after))
+        yield from ((first, first + 2 * half) for first in np.flatnonzero(dips).tolist())
 
 
 def is_dissolve(before: Miniature, middle: Miniature, after: Miniature) -> bool:
@@ -67,6 +80,10 @@ def _one_is_faded(one: Miniature, other: Miniature) -> bool:
     """A quick dip may reach black only between two pictures."""
     darker, brighter = sorted((float(one.mean()), float(other.mean())))
     return is_blank(one) != is_blank(other) or (darker < _FADED_SHARE * brighter and not is_blank(one))
+
+
+def _points(pictures: NDArray[np.uint8]) -> NDArray[np.float32]:
+    return halved(pictures).reshape(len(pictures), -1).astype(np.float32)
 
 
 def _detail(pictures: NDArray[np.uint8]) -> NDArray[np.float64]:

@@ -18,9 +18,9 @@ from video_harness.vision.likeness import (
     UNRELATED_STRUCTURE,
     Miniature,
     colour_mismatch,
+    displaced,
     is_blank,
     is_detailed,
-    is_displaced,
     is_relit,
     structure_mismatch,
 )
@@ -91,7 +91,8 @@ def _stands_alone(step: _Steps, index: int, ceiling: float) -> bool:
 def _is_same_shot(before: Miniature, after: Miniature) -> bool:
     # Against a bare background, a sliver of something leaving the picture is a large change in relative terms.
     changed_share = (cv2.absdiff(before, after).max(axis=2) > NOISE_LEVELS).mean()
-    return changed_share < _LEAST_CHANGED_SHARE or _is_change_of_light(before, after) or is_displaced(before, after)
+    is_slight = changed_share < _LEAST_CHANGED_SHARE
+    return is_slight or _is_change_of_light(before, after) or displaced(before, after) is not None
 
 
 def _is_change_of_light(before: Miniature, after: Miniature) -> bool:

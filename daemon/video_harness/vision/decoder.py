@@ -1,9 +1,12 @@
 """Frame-exact access to a video or a still: asking for frame n gives frame n. See docs/frames.md."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
+
+import av
 
 from video_harness.errors import BadMedia
 from video_harness.timebase import FrameRange
@@ -14,6 +17,8 @@ from video_harness.vision.source import open_source
 from video_harness.vision.table import PictureTable
 
 __all__ = ["Decoder", "PictureTable"]
+
+Kept = TypeVar("Kept")
 
 
 class Decoder:
@@ -54,6 +59,17 @@ class Decoder:
         """The undamaged ones among those frames. A keyframe costs one picture's decode; others cost more."""
         return filter(None, map(self._shown_at, frames))
 
+    def skim(self, span: FrameRange, keep: Callable[[Picture], Kept]) -> dict[int, Kept]:
+        """What `keep` makes of each reference picture, by source frame. The span starts and ends with a keyframe."""
+        pictures = starmap(self._numbered, self._source.reader.skim(self.table.indices_within(span)))
+        return {picture.frame: keep(picture) for picture in pictures if not self._is_lost(picture.frame)}
+
+    def pts_seconds_at(self, frame: int) -> float:
+        return self._pts_seconds(self.table.index_shown_at(frame))
+
+    def _pts_seconds(self, index: int) -> float:
+        return float(int(self.table.pts_ticks[index]) * self.facts.time_base_s)
+
     def _shown_at(self, frame: int) -> Picture | None:
         self.facts.check_frame(frame, self.path)
         return None if self._is_lost(frame) else self._picture(self.table.index_shown_at(frame), more_follow=False)
@@ -68,8 +84,11 @@ class Decoder:
             check_file(self.path)  # An unplugged drive must not pass for damage.
             self._note_damage(span)
             return None
-        pts_seconds = float(int(self.table.pts_ticks[index]) * self.facts.time_base_s)
-        return Picture(span.source_in, pts_seconds, stored, self._display)
+        return self._numbered(index, stored)
+
+    def _numbered(self, index: int, stored: av.VideoFrame) -> Picture:
+        frame, pts_seconds = int(self.table.frames[index]), self._pts_seconds(index)
+        return Picture(frame, pts_seconds, stored, self._display)
 
     def _note_damage(self, stretch: FrameRange) -> None:
         if not stretch.frames:

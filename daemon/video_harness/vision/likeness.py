@@ -57,15 +57,16 @@ def is_relit(one: Miniature, other: Miniature) -> bool:
     return colour_mismatch(_graded_like(richer, poorer), poorer) < min(_RELIT_MISMATCH, colour_mismatch(one, other) / 2)
 
 
-def is_displaced(one: Miniature, other: Miniature) -> bool:
-    """Whether the whole picture jumped, further than blocks are followed: a jolt, or a pan with dropped frames."""
+def displaced(one: Miniature, other: Miniature) -> Miniature | None:
+    """`one` moved onto `other`, if the whole picture jumped further than blocks are followed, as in a jolt or a pan."""
     (x_px, y_px), _ = cv2.phaseCorrelate(*(_structure(picture).astype(np.float32) - 128 for picture in (one, other)))
     if abs(x_px) > WIDTH_PX / 3 or abs(y_px) > HEIGHT_PX / 3:
-        return False
+        return None
     shift = np.array([[1, 0, x_px], [0, 1, y_px]])
     aligned = cv2.warpAffine(one, shift, (WIDTH_PX, HEIGHT_PX), other.copy(), borderMode=cv2.BORDER_TRANSPARENT)
     overlap = (1 - abs(x_px) / WIDTH_PX) * (1 - abs(y_px) / HEIGHT_PX)
-    return structure_mismatch(np.asarray(aligned, np.uint8), other) < 0.6 * overlap * structure_mismatch(one, other)
+    moved = np.asarray(aligned, np.uint8)
+    return moved if structure_mismatch(moved, other) < 0.6 * overlap * structure_mismatch(one, other) else None
 
 
 def without_bars(pictures: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile, islice, pairwise
 from pathlib import Path
+from typing import Literal
 
 import av
 import numpy as np
@@ -25,6 +26,7 @@ _MAX_THREADS = 8
 """Each holds pictures of its own, 25 MB apiece in 10-bit 4K."""
 _MAX_SMEARED_PICTURES = 300
 """Damage smears until the next keyframe. Where that is further off than this, a smeared picture beats none."""
+_LEAST_SKIMMED_B_SHARE = 0.55
 
 Decoded = tuple[int, av.VideoFrame | None]
 """A picture's index in display order, and the picture unless it is damaged."""
@@ -148,6 +150,22 @@ class PictureReader:
             self._latest = (index, frame)
         return self._latest[1]
 
+    def skim(self, indices: range) -> Iterator[tuple[int, av.VideoFrame]]:
+        """The pictures that others are predicted from, between two keyframes. It ends early at damage.
+
+        There are none where B-frames are few, since nearly every picture would have to be decoded.
+        """
+        places = self._order[indices.start : indices.stop]
+        is_b_frame = places > np.minimum.accumulate(places[::-1])[::-1]
+        if self._stamped_in_decode_order or is_b_frame.mean() < _LEAST_SKIMMED_B_SHARE:
+            return
+        first, last = int(places[0]), int(places[-1])
+        for frame in self._frames_from(first, last + 1 - first + int(self._is_second_field[last + 1]), skip="NONREF"):
+            if frame is None or frame.is_corrupt:
+                return
+            if frame.pts is not None and frame.pts in indices:
+                yield frame.pts, frame
+
     def _decode(self, index: int, more_follow: bool) -> av.VideoFrame | None:
         key = self._key_before(index)
         start = int(self._keys[key])
@@ -203,11 +221,14 @@ class PictureReader:
                 expected, has_begun = index + 1, True
         yield from ((missing, None) for missing in range(expected, len(self._order)))
 
-    def _frames_from(self, place: int, packet_count: int | None = None) -> Iterator[av.VideoFrame | None]:
+    def _frames_from(
+        self, place: int, packet_count: int | None = None, skip: Literal["DEFAULT", "NONREF"] = "DEFAULT"
+    ) -> Iterator[av.VideoFrame | None]:
         """What the codec puts out, with None for each error. Starting this ends any run in progress."""
         self._cursor.move_to(place)
         codec = self._cursor.codec
         codec.flush_buffers()
+        codec.skip_frame = skip
         if packet_count is not None:
             self._run = None
         for found, packet in chain(islice(self._cursor.read_from(place), packet_count), [(0, None)]):

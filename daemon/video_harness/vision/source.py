@@ -1,6 +1,6 @@
 """Works out, on opening, all that can be known of a media file short of decoding it through."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from fractions import Fraction
@@ -52,6 +52,9 @@ class _StillReader:
 
     def read(self, index: int, *, more_follow: bool = False) -> av.VideoFrame | None:
         return self.frame
+
+    def skim(self, indices: range) -> Iterator[tuple[int, av.VideoFrame]]:
+        return iter(())
 
     def close(self) -> None:
         """The file was closed when it had been read."""

@@ -37,7 +37,8 @@ def tone_mapped(rgb48: NDArray[np.uint16], transfer: int, *, wide_gamut: bool) -
 
 def _rolled_off(light: NDArray[np.float32]) -> NDArray[np.float32]:
     """Scales all three channels by what the brightest needs, which keeps the hue."""
-    brightest = np.maximum(light.max(axis=-1, keepdims=True), _KNEE)
+    red, green, blue = np.split(light, 3, axis=-1)  # `max` is slow along so short an axis.
+    brightest = np.maximum(np.maximum(red, green), np.maximum(blue, _KNEE))
     excess, room = brightest - _KNEE, 1 - _KNEE
     return np.asarray(light * ((_KNEE + room * excess / (excess + room)) / brightest), np.float32)
 
