@@ -1,7 +1,11 @@
 """The `picture` pass: shots, moments, embeddings and thumbnails. `shots` is its first part alone."""
 
 import io
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from typing import NamedTuple, TypeVar
 
 from PIL import Image
 
@@ -12,10 +16,26 @@ from video_harness.media import THUMBNAIL_PX, Moment
 from video_harness.models.identity import EMBEDDED_PX
 from video_harness.passes.steps import Step, Work
 from video_harness.passes.tasks import Progress
-from video_harness.vision.picture import Picture
-from video_harness.vision.scan import scan
+from video_harness.passes.twins import cheapest_view
+from video_harness.timebase import FrameRange
+from video_harness.vision.decoder import Decoder
+from video_harness.vision.lut import load_lut
+from video_harness.vision.scan import Section, scan
 
-_BATCH = 8
+Item = TypeVar("Item")
+
+_BATCH = 4
+_BATCHES_AHEAD = 16
+
+
+class _Shown(NamedTuple):
+    moment: Moment
+    image: Image.Image
+
+
+class _SectionEnd(NamedTuple):
+    section: Section
+    damaged: list[FrameRange]
 
 
 def shots_pass(work: Work) -> Iterator[Step]:
@@ -27,50 +47,75 @@ def picture_pass(work: Work) -> Iterator[Step]:
 
 
 def _steps(work: Work, embed: bool) -> Iterator[Step]:
-    run, decoder = work.run.number, work.decoder
+    run, frames, lut = work.run.number, work.decoder.facts.frames, work.task.source.lut
     reported = {damage.span for damage in work.run.all(Damage)}
-    for section in scan(decoder, work.task.recipe.mode, work.run.resume):
-        findings: list[Finding] = [ShotStart(run=run, boundary=boundary) for boundary in section.boundaries]
+    samples: list[Finding] = []
+    with (
+        cheapest_view(work.decoder, load_lut(lut) if lut else None) as view,
+        _made_ahead(_decoded(work, view, embed), _BATCHES_AHEAD) as decoded,
+    ):
+        for item in decoded:
+            if isinstance(item, list):
+                samples += _samples(work, item)
+                work.toolkit.report(Progress(item[-1].moment.span.source_out / frames))
+                continue
+            starts = [ShotStart(run=run, boundary=boundary) for boundary in item.section.boundaries]
+            damaged = sorted(set(item.damaged) - reported)
+            reported.update(damaged)
+            damage = [Damage(run=run, source_in=span.source_in, source_out=span.source_out) for span in damaged]
+            yield Step([*starts, *samples, *damage], item.section.resume, item.section.scanned_to / frames)
+            samples = []
+
+
+@contextmanager
+def _made_ahead(items: Iterator[Item], count: int) -> Iterator[Iterator[Item]]:
+    """Draws on `items` in another thread, so that decoding goes on while the model runs."""
+    thread = ThreadPoolExecutor(1)
+
+    def in_order() -> Iterator[Item]:
+        coming = deque(thread.submit(next, items, None) for _ in range(count))
+        while (item := coming.popleft().result()) is not None:
+            coming.append(thread.submit(next, items, None))
+            yield item
+
+    try:
+        yield in_order()
+    finally:
+        thread.shutdown(cancel_futures=True)
+
+
+def _decoded(work: Work, view: Decoder, embed: bool) -> Iterator[list[_Shown] | _SectionEnd]:
+    """Each section's pictures in batches, and then its end."""
+    for section in scan(view, work.task.recipe.mode, work.run.resume):
         for start in range(0, len(section.moments) if embed else 0, _BATCH):
-            batch = section.moments[start : start + _BATCH]
-            findings += _samples(work, batch)
-            work.toolkit.report(Progress(batch[-1].span.source_out / decoder.facts.frames))
-        damaged = sorted(set(decoder.damaged) - reported)
-        reported.update(damaged)
-        findings += [Damage(run=run, source_in=span.source_in, source_out=span.source_out) for span in damaged]
-        yield Step(findings, section.resume, section.scanned_to / decoder.facts.frames)
+            shown = (_first_decodable(moment, view, work.decoder) for moment in section.moments[start : start + _BATCH])
+            if batch := list(filter(None, shown)):
+                yield batch
+        yield _SectionEnd(section, list(work.decoder.damaged))
 
 
-def _samples(work: Work, moments: list[Moment]) -> Iterator[Finding]:
-    shown = [
-        (moment.span, frame, picture.pts_seconds, picture.displayed(EMBEDDED_PX))
-        for moment in moments
-        for frame, picture in _decodable_picture(work, moment)
-    ]
-    if not shown:
-        return
-    vectors = work.toolkit.image_encoder.embed([image for *_, image in shown])
-    for (span, frame, pts_seconds, image), vector in zip(shown, vectors, strict=True):
+def _first_decodable(moment: Moment, view: Decoder, original: Decoder) -> _Shown | None:
+    """The moment's own frame, else one of its ends. None where all three are damaged."""
+    for frame in (moment.source_frame, moment.span.source_in, moment.span.source_out - 1):
+        for decoder in dict.fromkeys((view, original)):
+            with suppress(BadMedia):
+                return _Shown(Moment(moment.span, frame), decoder.picture_at(frame).displayed(EMBEDDED_PX))
+    return None
+
+
+def _samples(work: Work, batch: list[_Shown]) -> Iterator[Finding]:
+    vectors = work.toolkit.image_encoder.embed([shown.image for shown in batch])
+    for (moment, image), vector in zip(batch, vectors, strict=True):
         yield Sample(
             run=work.run.number,
-            source_in=span.source_in,
-            source_out=span.source_out,
-            source_frame=frame,
-            pts_seconds=pts_seconds,
+            source_in=moment.span.source_in,
+            source_out=moment.span.source_out,
+            source_frame=moment.source_frame,
+            pts_seconds=work.decoder.pts_seconds_at(moment.source_frame),
             media_fps=work.decoder.facts.media_fps,
             embedding=pack_vectors(vector),
         )
-        yield Thumbnail(run=work.run.number, source_frame=frame, jpeg=_thumbnail(image))
-
-
-def _decodable_picture(work: Work, moment: Moment) -> Iterator[tuple[int, Picture]]:
-    """The moment's own frame, else one of its ends. Nothing where all three are damaged."""
-    for frame in (moment.source_frame, moment.span.source_in, moment.span.source_out - 1):
-        try:
-            yield frame, work.decoder.picture_at(frame)
-            return
-        except BadMedia:
-            continue
+        yield Thumbnail(run=work.run.number, source_frame=moment.source_frame, jpeg=_thumbnail(image))
 
 
 def _thumbnail(image: Image.Image) -> bytes:

@@ -1,0 +1,58 @@
+"""A camera's low-resolution twin of a clip, or its proxy, to look at in place of the far larger original."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+
+from video_harness.errors import HarnessError
+from video_harness.index.footage import original_of, twins_folder
+from video_harness.models.identity import EMBEDDED_PX
+from video_harness.vision.decoder import Decoder
+from video_harness.vision.likeness import HEIGHT_PX, WIDTH_PX, Miniature, colour_mismatch
+from video_harness.vision.lut import Lut
+
+_TWIN_FOLDERS = ("proxy", "proxies", "sub")
+_MOST_SIZE_SHARE = 0.5
+_SAME_PICTURE_MISMATCH = 0.1
+
+
+@contextmanager
+def cheapest_view(original: Decoder, lut: Lut | None) -> Iterator[Decoder]:
+    """A twin that shows the same pictures under the same frame numbers, else the original."""
+    with ExitStack() as opened:
+        view = original
+        for path in _twins_of(original.path) if original.facts.kind == "video" else ():
+            with suppress(HarnessError, OSError):  # A twin that is half written or unreadable is just not used.
+                is_small = path.stat().st_size <= _MOST_SIZE_SHARE * original.path.stat().st_size
+                if is_small and _matches(twin := opened.enter_context(Decoder(path, lut)), original):
+                    view = twin
+                    break
+        yield view
+
+
+def _twins_of(original: Path) -> Iterator[Path]:
+    shared_stem = original.stem[2:].casefold()  # GoPro's twins differ in their first letters.
+    for parent, folders, names in os.walk(twins_folder(original)):
+        folders[:] = sorted(name for name in folders if name.casefold() in _TWIN_FOLDERS)
+        namesakes = (Path(parent, name) for name in sorted(names) if shared_stem in name.casefold())
+        yield from (path for path in namesakes if path != original and original_of(path) == original)
+
+
+def _matches(twin: Decoder, original: Decoder) -> bool:
+    """Comparing pictures turns away a proxy that is stale, cropped or has a look baked in."""
+    keyframes = original.table.frames[original.table.is_keyframe].tolist()
+    compared = sorted({*keyframes[:1], *keyframes[len(keyframes) // 2 :][:1], *keyframes[-1:]})
+    return (
+        twin.facts.media_fps == original.facts.media_fps
+        and np.array_equal(twin.table.frames, original.table.frames)
+        and max(twin.facts.width, twin.facts.height) >= EMBEDDED_PX
+        and not twin.damaged
+        and all(colour_mismatch(_shown(twin, at), _shown(original, at)) < _SAME_PICTURE_MISMATCH for at in compared)
+    )
+
+
+def _shown(decoder: Decoder, frame: int) -> Miniature:
+    return np.asarray(decoder.picture_at(frame).displayed(EMBEDDED_PX).resize((WIDTH_PX, HEIGHT_PX)))
