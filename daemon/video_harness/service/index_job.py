@@ -48,9 +48,10 @@ class FileWork:
     twin_of: "FileWork | None" = None
     """An earlier copy of the same media in this job, whose fate this one shares."""
 
-    def fail(self, message: str) -> None:
+    def fail(self, message: str, pass_name: PassName = "picture") -> None:
+        """Every pass builds on `picture`, and none on any other."""
         self.error = message
-        self.pending = []
+        self.pending = [] if pass_name == "picture" else [name for name in self.pending if name != pass_name]
 
     def fraction_of(self, pass_name: PassName) -> float:
         if pass_name not in self.pending:

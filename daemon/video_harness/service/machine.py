@@ -53,9 +53,12 @@ def _on_battery(_tick: int) -> bool:
 
 @functools.lru_cache(1)
 def _under_memory_pressure(_tick: int) -> bool:
-    if sys.platform == "darwin":
-        # macOS keeps little memory free by design, so ask the kernel: 1 is normal, 2 a warning, 4 critical.
-        command = ["/usr/sbin/sysctl", "-n", "kern.memorystatus_vm_pressure_level"]
-        return subprocess.run(command, capture_output=True, check=False).stdout.strip() in (b"2", b"4")
     memory = psutil.virtual_memory()
-    return memory.available < _SCARCE_SHARE * memory.total
+    is_scarce = memory.available < _SCARCE_SHARE * memory.total
+    if sys.platform != "darwin":
+        return is_scarce
+    # macOS keeps little memory free by design, so ask the kernel. A small Mac can stay at a warning (2) all day, so
+    # only critical (4) is enough by itself.
+    command = ["/usr/sbin/sysctl", "-n", "kern.memorystatus_vm_pressure_level"]
+    level = subprocess.run(command, capture_output=True, check=False).stdout.strip()
+    return level == b"4" or (level == b"2" and is_scarce)

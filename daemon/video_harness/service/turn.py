@@ -82,7 +82,7 @@ class Turn:
             # The next file would meet the same model.
             for other in job.files:
                 if self.pass_name in other.pending:
-                    other.fail(message)
+                    other.fail(message, self.pass_name)
         else:
             file.fail(message if str(file.path) in message else f"{file.path}: {message}")
 
