@@ -9,8 +9,9 @@ cd "$root"
 find_uv
 compile() { "$uv" pip compile pyproject.toml --quiet --no-python-downloads --all-extras --group dev "$@"; }
 
-# OpenCV 5.1 has no wheel for macOS 14.
-echo 'opencv-python-headless<5.1' | compile --constraint - --universal --python-version 3.11 --no-annotate \
+# OpenCV 5.1 and faiss 1.16 have no wheels for macOS 14.
+printf '%s\n' 'opencv-python-headless<5.1' 'faiss-cpu<1.16' | compile --constraint - --universal \
+    --python-version 3.11 --no-annotate \
     --no-emit-package opencv-python --custom-compile-command scripts/update-constraints.sh \
     --output-file constraints.txt "$@"
 
