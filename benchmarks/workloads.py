@@ -1,21 +1,44 @@
 """Camera-like takes and a fast-cut edit, made from the labelled footage and kept between runs."""
 
-import itertools
 from collections.abc import Callable, Iterator
+from itertools import accumulate, chain, islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import av
+import cv2
 import numpy as np
 
-from benchmarks import SHARED_MEDIA, WORK_FOLDER
+from benchmarks import SHARED_MEDIA, WORK_FOLDER, read_labels
 from tests.clips import write_clip
+from video_harness.vision.decoder import Decoder
 
 FPS = 25
 HD, UHD = (1920, 1080), (3840, 2160)
+FAST_PAN = "fast_pan"
 STEADY = ("sam2_04_coffee", "sam2_01_dog", "torchcodec_dog_eating_854132")
+MOVING = ("udacity_solidWhiteRight", "openshot_run", FAST_PAN)
+_PANNED = "sam2_05_default_juggle"
+_EDITED = (
+    "footage/skvideo_bikes.mp4",
+    "edited/mdn_tears-of-steel-battle-clip-medium.webm",
+    "footage/llc_Tears_400_x265.mp4",
+)
+
+
+class Encoding(NamedTuple):
+    title: str
+    suffix: str
+    size_px: tuple[int, int]
+    source_s: int
+    """How much of a source is encoded. The slower the encoder, the less."""
+    settings: dict[str, Any]
+
+
 ENCODINGS = {
-    "h264": (".mp4", HD, {"codec": "libx264", "options": {"preset": "veryfast", "crf": "20"}}),
-    "hevc": (".mp4", UHD, {"codec": "libx265", "pix_fmt": "yuv420p10le", "options": {"preset": "ultrafast"}}),
+    "h264": Encoding("1080p H.264", ".mp4", HD, 8, {"codec": "libx264"}),
+    "hevc": Encoding("4K 10-bit HEVC", ".mp4", UHD, 2, {"codec": "libx265", "pix_fmt": "yuv420p10le"}),
+    "prores": Encoding("1080p ProRes 422", ".mov", HD, 3, {"codec": "prores"}),
 }
 
 
@@ -27,26 +50,61 @@ def cached(name: str, make: Callable[[Path], object]) -> Path:
     return path
 
 
-def take(source: str, encoding: str, seconds: int) -> Path:
+def loop(source: str, encoding: str) -> Path:
     """`source` played forwards and backwards without a cut, with a keyframe a second."""
-    suffix, size, settings = ENCODINGS[encoding]
-    once = cached(
-        f"{source}-{encoding}{suffix}",
-        lambda path: write_clip(path, _there_and_back(source, size), fps=FPS, gop=FPS, **settings),
-    )
-    return cached(f"{source}-{encoding}-{seconds}s{suffix}", lambda path: _repeat(once, path, seconds))
+    _, suffix, size_px, source_s, settings = ENCODINGS[encoding]
+
+    def write(path: Path) -> None:
+        images = list(islice(_fast_pan() if source == FAST_PAN else _footage(source), source_s * FPS))
+        images = images[: len(images) // FPS * FPS]
+        write_clip(path, _enlarged(chain(images, reversed(images)), size_px), fps=FPS, gop=FPS, **settings)
+
+    return cached(f"{source}-{encoding}{suffix}", write)
 
 
-def _there_and_back(source: str, size: tuple[int, int]) -> Iterator[np.ndarray]:
-    with av.open(str(SHARED_MEDIA / "footage" / f"{source}.mp4")) as container:
-        frames = list(itertools.islice(container.decode(video=0), 8 * FPS))
-    frames = frames[: len(frames) // FPS * FPS]
-    for frame in [*frames, *reversed(frames)]:
-        yield frame.to_ndarray(format="rgb24", width=size[0], height=size[1])
+def take(source: str, encoding: str, seconds: int) -> Path:
+    """As many whole loops as last that long."""
+    once = loop(source, encoding)
+    return cached(f"{once.stem}-{seconds}s{once.suffix}", lambda path: _repeat(once, path, seconds))
+
+
+def edit() -> tuple[Path, list[int]]:
+    """Labelled edits end to end in 1080p H.264, with a keyframe a second and none at cuts. And its cuts."""
+    images = chain.from_iterable(_images(SHARED_MEDIA / name) for name in _EDITED)
+    path = cached("edit-h264.mp4", lambda path: write_clip(path, _enlarged(images, HD), fps=FPS, gop=FPS))
+    labels = {row["file"]: row["cuts"] for row in read_labels("cuts.jsonl")}
+    starts = accumulate((frames_of(SHARED_MEDIA / name) for name in _EDITED), initial=0)
+    return path, [start + cut for start, name in zip(starts, _EDITED, strict=False) for cut in (0, *labels[name])][1:]
+
+
+def frames_of(path: Path) -> int:
+    with Decoder(path) as decoder:
+        return decoder.facts.frames
+
+
+def _images(path: Path) -> Iterator[np.ndarray]:
+    with av.open(str(path)) as container:
+        yield from (frame.to_ndarray(format="rgb24") for frame in container.decode(video=0))
+
+
+def _footage(source: str) -> Iterator[np.ndarray]:
+    return _images(SHARED_MEDIA / "footage" / f"{source}.mp4")
+
+
+def _fast_pan() -> Iterator[np.ndarray]:
+    """A window a third as wide as the picture, which moves by its own width each second and turns at the edges."""
+    for frame, image in enumerate(_footage(_PANNED)):
+        height, width = (side // 3 for side in image.shape[:2])
+        left = abs(frame * width // FPS % (4 * width) - 2 * width)
+        yield image[height : 2 * height, left : left + width]
+
+
+def _enlarged(images: Iterator[np.ndarray], size_px: tuple[int, int]) -> Iterator[np.ndarray]:
+    return (cv2.resize(image, size_px, interpolation=cv2.INTER_CUBIC) for image in images)
 
 
 def _repeat(source: Path, path: Path, seconds: int) -> None:
-    """Copies packets, so that an hour of footage takes seconds to make. It ends on a whole repeat."""
+    """Copies packets, so that an hour of footage takes seconds to make."""
     with av.open(str(source)) as first, av.open(str(path), "w") as output:
         stream = output.add_stream_from_template(first.streams.video[0])
         length_ticks, time_base_s = first.streams.video[0].duration, first.streams.video[0].time_base
