@@ -1,0 +1,3 @@
+passes: [picture]
+caption_size_px: 448
+import_bin: Found

@@ -1,0 +1,47 @@
+"""What programs and stored files from a release rely on."""
+
+import shutil
+import sqlite3
+from pathlib import Path
+
+from scripts.reference import REFERENCE, SURFACE, reference, surface
+from video_harness.index.records import FORMAT_VERSION
+from video_harness.protocol.library import DescribeShots
+from video_harness.protocol.searching import Search
+from video_harness.protocol.selects import GetSelects
+
+HERE = Path(__file__).parent
+
+
+def test_nothing_has_left_the_public_surface():
+    assert set(SURFACE.read_text(encoding="utf-8").splitlines()) - surface() == set()
+
+
+def test_the_reference_and_the_surface_are_current():
+    """Run `python -m scripts.reference` if not."""
+    assert surface() - set(SURFACE.read_text(encoding="utf-8").splitlines()) == set()
+    assert REFERENCE.read_text(encoding="utf-8") == reference()
+
+
+def test_there_is_a_stored_home_for_each_sidecar_version():
+    assert [(HERE / f"home-{version}").is_dir() for version in range(1, FORMAT_VERSION + 1)] == [True] * FORMAT_VERSION
+
+
+def test_a_home_of_version_1_opens_whole_and_is_left_unchanged(harness):
+    """It holds the example reel with every pass, on a drive that is not connected."""
+    shutil.copytree(HERE / "home-1", harness.home, dirs_exist_ok=True)
+    with sqlite3.connect(harness.home / "library.db") as library:
+        library.executescript((HERE / "home-1" / "library.sql").read_text(encoding="utf-8"))
+    library.close()
+
+    def found(query):
+        return [(hit.source_in, hit.matched[0], hit.drive) for hit in harness.call(Search(query)).hits]
+
+    assert found("an astronaut") == [(150, "picture", "Card")]
+    assert found("said:liftoff")[0][1:] == ("speech", "Card")
+    assert found("text:launch") == [(100, "text", "Card")]
+    assert found("a cat") == []  # Rejected.
+    assert [shot.captions for shot in harness.call(DescribeShots("reel.mp4")).shots][1] == ["A cup of coffee."]
+    assert [(each.source_in, each.query) for each in harness.call(GetSelects("Keepers")).ranges] == [(50, "coffee")]
+    (stored,) = (HERE / "home-1" / "describe").iterdir()
+    assert (harness.home / "describe" / stored.name).read_bytes() == stored.read_bytes()
