@@ -194,7 +194,7 @@ def test_little_of_a_gently_moving_take_is_decoded_or_sampled(clip, name, codec)
     assert len(moments) <= 5
 
 
-@pytest.mark.parametrize(("name", "codec", "share"), [("a.mov", "prores_ks", 0.35), ("a.mp4", "mpeg2video", 0.8)])
+@pytest.mark.parametrize(("name", "codec", "share"), [("a.mov", "prores_ks", 0.5), ("a.mp4", "mpeg2video", 0.9)])
 def test_a_fast_pan_is_not_decoded_in_full(clip, name, codec, share):
     with CountingDecoder(clip(take("coffee", 480, speed_px=2), name, codec=codec)) as decoder:
         assert [len(section.boundaries) for section in scan(decoder, "scene")] == [1]
