@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from video_harness.errors import BadLut
+from video_harness.index.copies import fastest_copy
+from video_harness.index.footage import RAW_SUFFIXES
 from video_harness.index.library import Library
 from video_harness.index.luts import LutChoice
 from video_harness.passes.tasks import Source
@@ -12,6 +14,11 @@ from video_harness.vision.lut import load_lut
 def source_for(library: Library, path: Path) -> Source:
     choice = _lut_choice(library, path)
     return Source(library.pools.proxy_of(path) or path, choice.lut if choice else None)
+
+
+def source_to_analyse(library: Library, path: Path) -> Source:
+    """RAW is read through the proxy beside it, so its other copies are no help."""
+    return source_for(library, path if path.suffix.lower() in RAW_SUFFIXES else fastest_copy(library.locations, path))
 
 
 def lut_digest(library: Library, path: Path) -> str:

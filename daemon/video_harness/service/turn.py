@@ -10,7 +10,7 @@ from video_harness.index.subtitle_files import subtitles_beside
 from video_harness.media import PASS_ORDER
 from video_harness.models.identity import slow_blas_hint
 from video_harness.passes.tasks import Analyse, MlxSpec, Progress
-from video_harness.service.companions import source_for
+from video_harness.service.companions import source_to_analyse
 from video_harness.service.errands import Stage, failure_of
 from video_harness.service.index_job import FileWork, IndexJob
 from video_harness.service.recipes import Recipes, captioner_for_pass, limits_for
@@ -106,7 +106,7 @@ class Turn:
             job.warn(hint)
         return Analyse(
             path=self.file.path,
-            source=source_for(self._resources.library, self.file.path),
+            source=source_to_analyse(self._resources.library, self.file.path),
             media_id=media_id,
             stamp=stamp_of(self.file.path),
             sidecar_folder=self._resources.home.sidecars,
