@@ -93,13 +93,15 @@ def test_a_host_serves_the_next_daemon(home, harness):
 def test_a_second_panel_stands_by_until_the_first_has_gone(daemon):
     second = ResolveDouble()
     second.switch_project("Second")
-    with closing(DaemonClient(daemon.home.folder, None)) as client, closing(Host(second.resolve, client)) as host:
+    with closing(DaemonClient(daemon.home.folder, None)) as client:
         with running_host("python", ResolveDouble(), daemon.home.folder):
+            host = Host(second.resolve, client)
             eventually(lambda: host.tick() or client.connected)
             assert daemon.hosts.ask(Describe()).project_name == "Project 1"
-        assert not daemon.hosts.is_present()
-        host.tick()
-        assert daemon.hosts.is_present()
+        with closing(host):
+            assert not daemon.hosts.is_present()
+            host.tick()
+            assert daemon.hosts.is_present()
 
 
 UNDER_3_6 = """
