@@ -35,6 +35,8 @@ def embed_words(call: Call, *texts: str) -> Vectors:
     if (vectors := known.get(texts)) is None:
         if len(known) > _REMEMBERED_TEXTS:
             known.clear()
+        if not call.resources.interactive_worker.loaded_models:
+            call.errand.advance("loading the search model", 0)
         vectors = known[texts] = call.run(EmbedText(texts))
     return vectors
 
