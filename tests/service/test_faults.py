@@ -140,3 +140,11 @@ def test_a_deleted_or_corrupt_catalog_is_rebuilt(harness, reel):
     assert harness.call(Search("a cat")).hits == before
     harness.stop()
     assert harness.call(Search("a cat")).hits == before
+
+
+def test_a_watched_file_whose_worker_is_killed_is_tried_again(harness, tmp_path):
+    path = write_numbered_clip(tmp_path / "clip.mp4", 3)
+    harness.run("watch", tmp_path, "--passes", "picture")
+    eventually(lambda: harness.call(GetStatus()).workers)
+    worker_named(harness, "index").kill()
+    eventually(lambda: (sidecar := harness.sidecar(media_id_of(path))).exists() and b'"end"' in sidecar.read_bytes())

@@ -73,6 +73,7 @@ def test_more_like_a_frame_or_an_image(harness):
 
 def test_names_and_resolves_keywords_are_searched(harness, footage):
     assert [hit.matched for hit in harness.call(Search("harbour walk")).hits] == [("name",)]
+    assert len(set(with_misses := found(harness, "harbour walk", nearest=True, top_k=9))) == len(with_misses)
     double = ResolveDouble()
     double.add_clip(footage / "Day 2" / "take1.mp4", bin="Master/Pickups").metadata["Keywords"] = "Zanzibar,hero"
     with running_host("python", double, harness.home):

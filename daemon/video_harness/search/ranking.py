@@ -48,7 +48,10 @@ class Ranking:
         fused = [_with_other_evidence(match, worded, named) for match in seen]
         worded = [match for match in worded if not any(_shows(other, match) for other in seen)]
         unmatched = named - {match.clip.media_id for match in seen + worded if match.score >= CUT_OFF}
-        others = _yielding_to_pictures(worded + self._named(unmatched, NAME_SCORE), seen, query.subject)
+        by_name = self._named(unmatched, NAME_SCORE)
+        # A near miss that a name has made a hit comes once.
+        fused = [match for match in fused if not any(_shows_the_same(match, other) for other in by_name)]
+        others = _yielding_to_pictures(worded + by_name, seen, query.subject)
         return heapq.nlargest(self.count, fused + others, key=lambda match: match.score)
 
     def _seen(self, evidence: EvidenceByMedia) -> list[Match]:
@@ -115,6 +118,10 @@ class Ranking:
 def _overlaps(evidence: EvidenceByMedia, match: Match) -> bool:
     passages = (match.clip.passages[each.found.place] for each in evidence.get(match.clip.media_id, ()))
     return any(passage.span.overlaps(match.span) for passage in passages)
+
+
+def _shows_the_same(first: Match, second: Match) -> bool:
+    return first.clip.media_id == second.clip.media_id and first.span.overlaps(second.span)
 
 
 def _shows(seen: Match, worded: Match) -> bool:

@@ -45,6 +45,7 @@ class FileWork:
     fraction: float = 0.0
     """Of the first pending pass."""
     error: str | None = None
+    crashes: int = 0
     twin_of: "FileWork | None" = None
     """An earlier copy of the same media in this job, whose fate this one shares."""
 

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 
-from video_harness.errors import ModelError
+from video_harness.errors import ModelError, WorkerFailed
 from video_harness.index.identity import stamp_of, unreadable
 from video_harness.index.subtitle_files import subtitles_beside
 from video_harness.media import PASS_ORDER
@@ -20,6 +20,8 @@ from video_harness.service.workers import Worker
 log = logging.getLogger(__name__)
 # Reading a growing sidecar into the catalog may take at most this share of the time.
 _REFRESH_SHARE = 0.02
+# Nobody is there to run a watched folder again, so a file whose worker dies is given another.
+_WATCHED_ATTEMPTS = 3
 
 
 class Turn:
@@ -78,6 +80,9 @@ class Turn:
             return
         message = failure_of(unreadable(file.path, error) if isinstance(error, OSError) else error).message
         log.warning("%s: %s", file.path, message)
+        file.crashes += isinstance(error, WorkerFailed)
+        if isinstance(error, WorkerFailed) and not job.order.requested and file.crashes < _WATCHED_ATTEMPTS:
+            return
         if isinstance(error, ModelError):
             # The next file would meet the same model.
             for other in job.files:
