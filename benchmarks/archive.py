@@ -19,12 +19,12 @@ from benchmarks.product import PeakMemory, running_product
 from video_harness.home import Home
 from video_harness.index.catalog import Catalog
 from video_harness.index.clip import pack_vectors, unpack_vectors
-from video_harness.index.identity import media_id_of
+from video_harness.index.files.identity import media_id_of
 from video_harness.index.library import Library
-from video_harness.index.records import Checkpoint, Header, RunEnd, RunStart, Sample, ShotStart
 from video_harness.index.sidecar import sidecar_path
+from video_harness.index.sidecar.records import Checkpoint, Header, RunEnd, RunStart, Sample, ShotStart
 from video_harness.media import Boundary, MediaFacts
-from video_harness.models.embedder import TextEncoder
+from video_harness.models.embedding.encoders import TextEncoder
 from video_harness.passes.tasks import picture_recipe
 from video_harness.protocol.searching import Search
 from video_harness.search.query import subject_of

@@ -24,9 +24,9 @@ from benchmarks import SHARED_MEDIA, report
 from benchmarks.product import running_product
 from benchmarks.workloads import ENCODINGS, FPS, MOVING, STEADY, edit, frames_of, loop, take
 from tests.clips import write_numbered_clip
-from video_harness.index.identity import media_id_of, stamp_of
-from video_harness.index.records import Sample, ShotStart
+from video_harness.index.files.identity import media_id_of, stamp_of
 from video_harness.index.sidecar import read_sidecar, sidecar_path
+from video_harness.index.sidecar.records import Sample, ShotStart
 from video_harness.models.identity import EMBEDDED_PX
 from video_harness.passes.analysis import analyse
 from video_harness.passes.captions import moments_to_caption
@@ -92,7 +92,7 @@ def decode_probes(path: Path) -> None:
     """What no scan can avoid: the keyframes, or a picture each half second where all are keyframes."""
     with Decoder(path) as decoder:
         keyframes = decoder.table.frames[decoder.table.is_keyframe].tolist()
-        for _ in decoder.keyframes(keyframes[:: FPS // 2 if decoder.table.intra_only else 1]):
+        for _ in decoder.pictures_at(keyframes[:: FPS // 2 if decoder.table.intra_only else 1]):
             pass
 
 

@@ -18,9 +18,9 @@ from benchmarks import WORK_FOLDER, report
 from benchmarks.product import Product, running_product
 from tests.clips import write_numbered_clip
 from video_harness.errors import HarnessError
-from video_harness.index.identity import media_id_of
-from video_harness.index.records import Sample
+from video_harness.index.files.identity import media_id_of
 from video_harness.index.sidecar import read_sidecar, sidecar_path
+from video_harness.index.sidecar.records import Sample
 from video_harness.protocol.daemon import GetStatus
 from video_harness.protocol.library import ListMedia
 from video_harness.protocol.searching import Search

@@ -1,8 +1,7 @@
 import os
 import time
 
-from video_harness.index import copies, locations
-from video_harness.index.library import Library
+from video_harness.index.library import Library, copies, locations
 
 
 def test_the_copy_on_a_clearly_faster_drive_is_read_unless_it_has_changed(tmp_path, monkeypatch):

@@ -1,7 +1,7 @@
 import pytest
 
-from video_harness.index.footage import walk_footage
-from video_harness.index.identity import media_id_of
+from video_harness.index.files.footage import walk_footage
+from video_harness.index.files.identity import media_id_of
 
 ORIGINALS = [
     "DCIM/100GOPRO/GX010123.MP4",

@@ -9,9 +9,9 @@ import pytest
 from msgspec import structs
 
 from video_harness.home import Home
-from video_harness.index.share import Share
 from video_harness.index.sidecar import appending_to, read_sidecar, sidecar_path
-from video_harness.index.whole_run import WholeRun
+from video_harness.index.sidecar.share import Share
+from video_harness.index.sidecar.whole_run import WholeRun
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.search.library import ScoredLibrary, write_runs
-from video_harness.index.records import CaptionRecord, Damage, Sample, Sentence
 from video_harness.index.sidecar import read_sidecar, sidecar_path
+from video_harness.index.sidecar.records import CaptionRecord, Damage, Sample, Sentence
 from video_harness.media import MediaFacts, Word
 from video_harness.models.identity import DIMENSIONS
 

@@ -1,6 +1,6 @@
 import pytest
 
-from video_harness.index.subtitle_files import language_of, subtitles_beside, subtitles_digest
+from video_harness.index.files.subtitles import language_of, subtitles_beside, subtitles_digest
 
 CUE = "1\n00:00:01,000 --> 00:00:02,000\n"
 

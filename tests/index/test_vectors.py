@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tests.search.library import QUERY, ScoredLibrary
-from video_harness.index import catalog, vectors
-from video_harness.index.catalog import Catalog
+from video_harness.index import catalog
+from video_harness.index.catalog import Catalog, vectors
 
 
 @pytest.fixture

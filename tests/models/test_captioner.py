@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 from PIL import Image
 
-from video_harness.models.captioner import TAG_KINDS, caption_picture
+from video_harness.models.captioning.captioner import TAG_KINDS, caption_picture
 
 WALK = {
     "description": "A young woman is walking a dog on a path.",

@@ -9,9 +9,9 @@ from tests.harness import eventually
 from tests.models.child import in_model_process
 from tests.models.reference import photo
 from video_harness.errors import ModelError
-from video_harness.models.captioner import caption_picture
+from video_harness.models.captioning.captioner import caption_picture
+from video_harness.models.captioning.ollama_captioner import OllamaCaptioner, ollama_has_model
 from video_harness.models.identity import SMALL_CAPTION_MODEL
-from video_harness.models.ollama_captioner import OllamaCaptioner, ollama_has_model
 
 
 def look_at_the_cat(captioner):
@@ -21,7 +21,7 @@ def look_at_the_cat(captioner):
 
 
 def look_with_mlx():
-    from video_harness.models.mlx_captioner import MlxCaptioner
+    from video_harness.models.captioning.mlx_captioner import MlxCaptioner
 
     return look_at_the_cat(MlxCaptioner(SMALL_CAPTION_MODEL))
 

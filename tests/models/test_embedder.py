@@ -3,7 +3,7 @@ import pytest
 
 from tests.models.child import in_model_process
 from tests.models.reference import PHOTOS, TEXTS, VECTORS_FILE, photo
-from video_harness.models.embedder import ImageEncoder, TextEncoder
+from video_harness.models.embedding.encoders import ImageEncoder, TextEncoder
 from video_harness.models.identity import DIMENSIONS
 
 

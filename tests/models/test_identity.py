@@ -38,6 +38,6 @@ def test_linux_without_openblas_gets_a_hint(monkeypatch):
 
 
 def test_naming_models_and_captions_loads_no_runtime():
-    script = "import sys, video_harness.models.identity, video_harness.models.captioner; print(*sys.modules)"
+    script = "import sys, video_harness.models.identity, video_harness.models.captioning.captioner; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "mlx", "onnxruntime", "huggingface_hub"} & set(loaded)

@@ -6,14 +6,14 @@ import pytest
 from tests.models.reference import photo
 from tests.models.tiny_qwen import build_tiny_qwen
 from video_harness.errors import ModelError
-from video_harness.models.captioner import TAG_KINDS, caption_picture
+from video_harness.models.captioning.captioner import TAG_KINDS, caption_picture
 from video_harness.models.identity import SMALL_CAPTION_MODEL
 
 pytestmark = pytest.mark.usefixtures("mlx")
 
 
 def load(model, **options):
-    from video_harness.models.mlx_captioner import MlxCaptioner
+    from video_harness.models.captioning.mlx_captioner import MlxCaptioner
 
     return MlxCaptioner(str(model), **options)
 

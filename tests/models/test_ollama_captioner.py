@@ -7,8 +7,8 @@ from PIL import Image
 
 from tests.ollama import StandInOllama
 from video_harness.errors import ModelError
-from video_harness.models.captioner import caption_picture
-from video_harness.models.ollama_captioner import OllamaCaptioner, ollama_has_model, ollama_url
+from video_harness.models.captioning.captioner import caption_picture
+from video_harness.models.captioning.ollama_captioner import OllamaCaptioner, ollama_has_model, ollama_url
 
 FRAME = Image.new("RGBA", (48, 27), "red")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from video_harness.index.identity import media_id_of, stamp_of
+from video_harness.index.files.identity import media_id_of, stamp_of
 from video_harness.passes.tasks import Analyse, Source, picture_recipe
 from video_harness.passes.toolkit import Toolkit
 

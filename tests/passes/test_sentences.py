@@ -1,5 +1,5 @@
-from video_harness.models.heard import HeardWord, Stretch
-from video_harness.passes.sentences import MAX_SENTENCE_S, merge_channels, split_sentences
+from video_harness.models.speech.heard import HeardWord, Stretch
+from video_harness.passes.speech.sentences import MAX_SENTENCE_S, merge_channels, split_sentences
 
 
 def said(text, start_s=0.0, probability=0.9):

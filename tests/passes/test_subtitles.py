@@ -4,8 +4,8 @@ import pytest
 
 from video_harness.errors import BadMedia
 from video_harness.media import MediaFacts
-from video_harness.passes.sentences import sentence_record
-from video_harness.passes.subtitles import subtitle_sentences
+from video_harness.passes.speech.sentences import sentence_record
+from video_harness.passes.speech.subtitles import subtitle_sentences
 
 SRT = """1
 00:00:01,000 --> 00:00:02,000

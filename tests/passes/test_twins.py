@@ -1,8 +1,8 @@
 import pytest
 
 from tests.clips import numbered_image, write_clip, write_numbered_clip
-from video_harness.index.records import Sample, ShotStart
 from video_harness.index.sidecar import read_sidecar, sidecar_path
+from video_harness.index.sidecar.records import Sample, ShotStart
 from video_harness.passes.analysis import analyse
 from video_harness.passes.twins import cheapest_view
 from video_harness.vision.decoder import Decoder

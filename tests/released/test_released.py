@@ -5,7 +5,7 @@ import sqlite3
 from pathlib import Path
 
 from scripts.reference import REFERENCE, SURFACE, reference, surface
-from video_harness.index.records import FORMAT_VERSION
+from video_harness.index.sidecar.records import FORMAT_VERSION
 from video_harness.protocol.library import DescribeShots
 from video_harness.protocol.searching import Search
 from video_harness.protocol.selects import GetSelects

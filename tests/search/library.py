@@ -9,9 +9,9 @@ from msgspec import structs
 
 from video_harness.index.catalog import Catalog
 from video_harness.index.clip import pack_vectors
-from video_harness.index.locations import Whereabouts
-from video_harness.index.records import CaptionRecord, Header, Sample, ScreenText, Sentence, ShotStart
+from video_harness.index.library.locations import Whereabouts
 from video_harness.index.sidecar import appending_to
+from video_harness.index.sidecar.records import CaptionRecord, Header, Sample, ScreenText, Sentence, ShotStart
 from video_harness.media import Boundary, MediaFacts, Word
 from video_harness.models.identity import DIMENSIONS
 from video_harness.passes.tasks import picture_recipe

@@ -11,7 +11,7 @@ import pytest
 
 from tests.clips import numbered_image, write_clip, write_numbered_clip
 from tests.harness import eventually
-from video_harness.index.identity import media_id_of
+from video_harness.index.files.identity import media_id_of
 from video_harness.index.sidecar import read_sidecar
 from video_harness.protocol.daemon import GetStatus
 from video_harness.protocol.jobs import GetJob, Index

@@ -14,9 +14,9 @@ from video_harness.protocol.asking import Ask
 from video_harness.protocol.daemon import GetStatus
 from video_harness.protocol.jobs import CancelJob, DescribeClip, GetJob, Index, PauseJob
 from video_harness.protocol.searching import Search, SearchClip
-from video_harness.service import machine
 from video_harness.service.engine import Engine
-from video_harness.service.index_job import Order
+from video_harness.service.indexing.conditions import Conditions
+from video_harness.service.indexing.job import IndexOrder
 
 CAPTIONS = ("captions",)
 
@@ -95,10 +95,10 @@ def test_the_mlx_worker_is_gone_when_captioning_ends(harness, reel, tiny_caption
 
 def test_captions_wait_for_mains_power_if_unrequested_and_for_memory(home, reel, ollama, monkeypatch):
     state = SimpleNamespace(on_battery=True, short_of_memory=True)
-    monkeypatch.setattr(machine.Machine, "on_battery", lambda _: state.on_battery)
-    monkeypatch.setattr(machine.Machine, "short_of_memory", lambda _: state.short_of_memory)
+    monkeypatch.setattr(Conditions, "on_battery", lambda _: state.on_battery)
+    monkeypatch.setattr(Conditions, "short_of_memory", lambda _: state.short_of_memory)
     engine = Engine(Home(home))
-    order = Order(paths=(str(reel),), passes=("picture", "captions"), mode="scene", requested=False)
+    order = IndexOrder(paths=(str(reel),), passes=("picture", "captions"), mode="scene", requested=False)
     job = engine.scheduler.submit(order)
     try:
         eventually(lambda: job.status().stage == "paused, waiting for mains power")

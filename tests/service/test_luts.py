@@ -9,7 +9,7 @@ from PIL import Image
 from tests.clips import write_clip
 from video_harness.errors import BadLut
 from video_harness.index.library import Library
-from video_harness.index.luts import LutChoice
+from video_harness.index.library.luts import LutChoice
 from video_harness.protocol.footage import GetFrame, GetThumbnail
 from video_harness.protocol.luts import SetLut
 from video_harness.protocol.playback import GetPlayableFile, GetPlayback

@@ -16,7 +16,7 @@ from tests.ollama import StandInOllama
 from tests.resolve_double import ResolveDouble
 from tests.resolve_hosts import running_host
 from tests.search.library import sentences_of, write_runs
-from video_harness.index.identity import media_id_of
+from video_harness.index.files.identity import media_id_of
 from video_harness.media import AudioTrack, MediaFacts
 from video_harness.protocol.editing import CutFromVisual
 from video_harness.protocol.footage import FrameOf

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tests.speech import tone, track, write_clip, write_sound, write_wav
-from video_harness.vision.channels import ChannelReader
 from video_harness.vision.decoder import Decoder
+from video_harness.vision.reading.channels import ChannelReader
 
 RATE_HZ = 16_000
 

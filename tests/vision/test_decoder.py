@@ -8,8 +8,8 @@ from benchmarks.formats import faults_in
 from tests.clips import read_number, write_numbered_clip
 from video_harness.errors import InvalidRequest
 from video_harness.timebase import NTSC, FrameRange
-from video_harness.vision import reader
 from video_harness.vision.decoder import Decoder
+from video_harness.vision.reading import reader
 
 FRAMES = 40
 SMALL = (128, 72)
@@ -28,7 +28,7 @@ def assert_exact(path, fps=24):
         in_order = [(picture.frame, number_on(picture)) for picture in decoder.pictures(decoder.facts.whole)]
         assert in_order == [(frame, frame) for frame in range(FRAMES)]
         keyframes = decoder.table.frames[decoder.table.is_keyframe].tolist()
-        assert [number_on(picture) for picture in decoder.keyframes(keyframes)] == keyframes
+        assert [number_on(picture) for picture in decoder.pictures_at(keyframes)] == keyframes
         assert decoder.damaged == []
 
 

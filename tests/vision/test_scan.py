@@ -10,7 +10,7 @@ from skimage import data
 from tests.clips import write_clip, write_numbered_clip
 from video_harness.timebase import FrameRange
 from video_harness.vision.decoder import Decoder
-from video_harness.vision.scan import scan
+from video_harness.vision.scanning.scan import scan
 
 WIDTH, HEIGHT = 128, 72
 BLACK = np.zeros((HEIGHT, WIDTH, 3))
@@ -37,9 +37,9 @@ class CountingDecoder(Decoder):
         self.decoded += span.frames
         return super().pictures(span)
 
-    def keyframes(self, frames):
+    def pictures_at(self, frames):
         self.decoded += len(frames)
-        return super().keyframes(frames)
+        return super().pictures_at(frames)
 
     def skim(self, span, keep):
         self.decoded += len(seen := super().skim(span, keep))

@@ -18,8 +18,8 @@ from video_harness.protocol.playback import GetPlayableFile, GetPlayback
 from video_harness.service.preview_cache import PreviewCache
 from video_harness.timebase import FrameRange
 from video_harness.vision.decoder import Decoder
-from video_harness.vision.direct_play import plays_directly
-from video_harness.vision.preview import preview_segment
+from video_harness.vision.previews.direct_play import plays_directly
+from video_harness.vision.previews.segment import preview_segment
 
 SAMPLE_RATE_HZ = 48_000
 

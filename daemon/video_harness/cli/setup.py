@@ -10,7 +10,7 @@ from video_harness.cli.output import say, show
 from video_harness.home import Home
 from video_harness.protocol.client import Client
 from video_harness.protocol.resolve import SelfTest
-from video_harness.setup.finding import Finding
+from video_harness.setup.remark import Remark
 
 _WHERE_TO_CLICK = (
     "Restart Resolve. Then, in Workspace > Scripts, click Video Harness (Studio) or Video Harness Bridge (Free)."
@@ -28,11 +28,11 @@ def install(replace: bool, no_start: bool, upgrade: bool, quiet: bool) -> None:
     from video_harness.setup.resolve_folders import Machine
 
     act = installer.upgrade if upgrade else installer.install
-    findings = act(Home.current(), Machine(), replace=replace, start=not no_start)
+    remarks = act(Home.current(), Machine(), replace=replace, start=not no_start)
     if quiet:
-        _report(finding for finding in findings if finding.status != "ok")
+        _report(remark for remark in remarks if remark.status != "ok")
     else:
-        _report([*findings, Finding("next", "note", _WHERE_TO_CLICK)])
+        _report([*remarks, Remark("next", "note", _WHERE_TO_CLICK)])
 
 
 @command("uninstall")
@@ -68,14 +68,14 @@ def _test_resolve() -> None:
         sys.exit(1)
 
 
-def _report(found: Iterable[Finding]) -> None:
-    findings = list(found)
+def _report(found: Iterable[Remark]) -> None:
+    remarks = list(found)
 
-    def print_findings() -> None:
+    def print_remarks() -> None:
         # Not a table, which a terminal would cut short just where the fix is.
-        for finding in findings:
-            say(f"{finding.status:<8}{finding.check:<15}{finding.message}")
+        for remark in remarks:
+            say(f"{remark.status:<8}{remark.check:<15}{remark.message}")
 
-    show(findings, print_findings)
-    if any(finding.status == "failed" for finding in findings):
+    show(remarks, print_remarks)
+    if any(remark.status == "failed" for remark in remarks):
         sys.exit(1)

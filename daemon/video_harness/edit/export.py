@@ -8,9 +8,9 @@ from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from video_harness.edit.edl import edl_warnings, to_edl
-from video_harness.edit.fcpxml import to_fcpxml
-from video_harness.edit.marker_edl import to_marker_edl
+from video_harness.edit.formats.edl import edl_warnings, to_edl
+from video_harness.edit.formats.fcpxml import to_fcpxml
+from video_harness.edit.formats.marker_edl import to_marker_edl
 from video_harness.edit.marker_types import MarkerType
 from video_harness.edit.selects import Select
 from video_harness.edit.timeline import Timeline, lay_out
@@ -20,7 +20,7 @@ from video_harness.home import Home
 
 def _to_otio(timeline: Timeline) -> str:
     # Imported on first use, so that a process that never exports does not load opentimelineio.
-    from video_harness.edit.otio import to_otio
+    from video_harness.edit.formats.otio import to_otio
 
     return to_otio(timeline)
 

@@ -17,7 +17,7 @@ STILL_LENGTH_S = Fraction(5)
 _NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-class Marker(Struct, frozen=True):
+class Chapter(Struct, frozen=True):
     name: str
     note: str
 
@@ -32,7 +32,7 @@ class Item(Struct, frozen=True, kw_only=True):
     record_in: int
     """Timeline frames since the timeline's start."""
     record_frames: int
-    marker: Marker | None
+    chapter: Chapter | None
     """On the first of a query's items."""
 
     @property
@@ -82,7 +82,7 @@ def lay_out(name: str, selects: Sequence[Select], fps: Fraction | None = None) -
                 available=FrameRange(0, to_resolve_frames(select.facts, select.facts.whole).span.source_out),
                 record_in=items[-1].record_out if items else 0,
                 record_frames=_record_frames(select, fps),
-                marker=Marker(legible(select.query), legible(select.caption or "")) if opens_section else None,
+                chapter=Chapter(legible(select.query), legible(select.caption or "")) if opens_section else None,
             )
         )
     return Timeline(

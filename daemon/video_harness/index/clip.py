@@ -8,8 +8,8 @@ import numpy as np
 import numpy.typing as npt
 from msgspec import Struct, structs
 
-from video_harness.index.records import CaptionRecord, Damage, Recipe, Sample, ScreenText, Sentence, ShotStart
 from video_harness.index.sidecar import Run, Sidecar
+from video_harness.index.sidecar.records import CaptionRecord, Damage, Recipe, Sample, ScreenText, Sentence, ShotStart
 from video_harness.media import Boundary, MediaFacts, Shot, Word
 from video_harness.models.identity import DIMENSIONS, EMBEDDER
 from video_harness.timebase import FrameRange

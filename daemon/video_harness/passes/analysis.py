@@ -1,9 +1,9 @@
 """Indexes one file: a function from a path to sidecar records, which knows nothing of who calls it."""
 
 from video_harness.errors import BadMedia
-from video_harness.index.identity import media_id_of, stamp_of, unreadable
-from video_harness.index.records import Header
+from video_harness.index.files.identity import media_id_of, stamp_of, unreadable
 from video_harness.index.sidecar import SidecarWriter, appending_to
+from video_harness.index.sidecar.records import Header
 from video_harness.passes.captions import captions_pass
 from video_harness.passes.picture import picture_pass, shots_pass
 from video_harness.passes.speech import speech_pass

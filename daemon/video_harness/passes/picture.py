@@ -11,7 +11,7 @@ from PIL import Image
 
 from video_harness.errors import BadMedia
 from video_harness.index.clip import pack_vectors
-from video_harness.index.records import Damage, Finding, Sample, ShotStart, Thumbnail
+from video_harness.index.sidecar.records import Damage, Finding, Sample, ShotStart, Thumbnail
 from video_harness.media import THUMBNAIL_PX, Moment
 from video_harness.models.identity import EMBEDDED_PX
 from video_harness.passes.steps import Step, Work
@@ -20,7 +20,7 @@ from video_harness.passes.twins import cheapest_view
 from video_harness.timebase import FrameRange
 from video_harness.vision.decoder import Decoder
 from video_harness.vision.lut import load_lut
-from video_harness.vision.scan import Section, scan
+from video_harness.vision.scanning.scan import Section, scan
 
 Item = TypeVar("Item")
 

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 
 from video_harness.index.clip import Vectors
-from video_harness.index.records import Recipe
+from video_harness.index.sidecar.records import Recipe
 from video_harness.media import MediaFacts, SampleMode
 from video_harness.models.identity import EMBEDDER
 from video_harness.timebase import FrameRange

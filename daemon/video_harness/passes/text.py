@@ -6,7 +6,7 @@ import numpy as np
 
 from video_harness.errors import NotIndexed
 from video_harness.index.clip import Digest
-from video_harness.index.records import Finding, ScreenText
+from video_harness.index.sidecar.records import Finding, ScreenText
 from video_harness.passes.steps import Step, Work
 from video_harness.passes.tasks import Progress
 from video_harness.timebase import FrameRange
@@ -65,5 +65,5 @@ def _glimpses(decoder: Decoder, span: FrameRange) -> Iterator[tuple[FrameRange, 
     """Evenly spaced pictures, each with the frames that it stands for. Damaged ones are left out."""
     step = max(1, round(decoder.facts.media_fps / _GLANCES_PER_S))
     for frame in range(span.source_in, span.source_out, step):
-        for picture in decoder.keyframes([frame]):
+        for picture in decoder.pictures_at([frame]):
             yield FrameRange(frame, frame + step).clamped_to(span), picture

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from video_harness.index.footage import decodable_path
-from video_harness.index.identity import stamp_of, unreadable
+from video_harness.index.files.footage import decodable_path
+from video_harness.index.files.identity import stamp_of, unreadable
 from video_harness.models.identity import EMBEDDER_REPO
 from video_harness.passes.tasks import CaptionerSpec, Footprint, OllamaSpec, Progress, Source
 from video_harness.vision.lut import Lut, load_lut
 
 if TYPE_CHECKING:
-    from video_harness.models.captioner import Captioner
-    from video_harness.models.embedder import ImageEncoder, TextEncoder
+    from video_harness.models.captioning.captioner import Captioner
+    from video_harness.models.embedding.encoders import ImageEncoder, TextEncoder
+    from video_harness.models.speech.whisper import Whisper
     from video_harness.models.text_reader import TextReader
-    from video_harness.models.whisper import Whisper
     from video_harness.vision.decoder import Decoder
 
 
@@ -33,13 +33,13 @@ class Toolkit:
 
     @cached_property
     def image_encoder(self) -> "ImageEncoder":
-        from video_harness.models.embedder import ImageEncoder
+        from video_harness.models.embedding.encoders import ImageEncoder
 
         return ImageEncoder(self._report_download)
 
     @cached_property
     def text_encoder(self) -> "TextEncoder":
-        from video_harness.models.embedder import TextEncoder
+        from video_harness.models.embedding.encoders import TextEncoder
 
         return TextEncoder(self._report_download)
 
@@ -56,7 +56,7 @@ class Toolkit:
         return self._captioner[1]
 
     def whisper(self, name: str, memory_limit_bytes: int | None) -> "Whisper":
-        from video_harness.models.whisper import Whisper
+        from video_harness.models.speech.whisper import Whisper
 
         if self._whisper is None or self._whisper[0] != name:
             self._close_large_model()
@@ -97,10 +97,10 @@ class Toolkit:
 
     def _load_captioner(self, spec: CaptionerSpec) -> "Captioner":
         if isinstance(spec, OllamaSpec):
-            from video_harness.models.ollama_captioner import OllamaCaptioner
+            from video_harness.models.captioning.ollama_captioner import OllamaCaptioner
 
             return OllamaCaptioner(spec.host, spec.model, spec.timeout_s)
-        from video_harness.models.mlx_captioner import MlxCaptioner
+        from video_harness.models.captioning.mlx_captioner import MlxCaptioner
 
         return MlxCaptioner(spec.name, self._report_download, spec.memory_limit_bytes)
 

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from video_harness.errors import HarnessError
-from video_harness.index.footage import original_of, twins_folder
+from video_harness.index.files.footage import original_of, twins_folder
 from video_harness.models.identity import EMBEDDED_PX
 from video_harness.vision.decoder import Decoder
-from video_harness.vision.likeness import HEIGHT_PX, WIDTH_PX, Miniature, colour_mismatch
 from video_harness.vision.lut import Lut
+from video_harness.vision.scanning.likeness import HEIGHT_PX, WIDTH_PX, Miniature, colour_mismatch
 
 _TWIN_FOLDERS = ("proxy", "proxies", "sub")
 _MOST_SIZE_SHARE = 0.5

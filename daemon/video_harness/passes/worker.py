@@ -14,7 +14,7 @@ from PIL import Image, ImageOps
 from video_harness.errors import HarnessError, InvalidRequest
 from video_harness.models.identity import EMBEDDED_PX
 from video_harness.passes import tasks
-from video_harness.passes.consignments import Exchange, without_cause
+from video_harness.passes.cluster.consignments import Exchange, without_cause
 from video_harness.passes.questions import answer_question
 from video_harness.passes.toolkit import Toolkit
 
@@ -31,7 +31,7 @@ def perform(task: tasks.Task[Any], toolkit: Toolkit) -> object:
 
             return analyse(task, toolkit)
         case Exchange():
-            from video_harness.passes.cluster_link import exchange
+            from video_harness.passes.cluster.link import exchange
 
             return exchange(task)
         case tasks.AnswerQuestion():
@@ -49,11 +49,11 @@ def perform(task: tasks.Task[Any], toolkit: Toolkit) -> object:
             image.save(encoded, task.image_format, **({"quality": 90} if task.image_format == "jpeg" else {}))
             return encoded.getvalue()
         case tasks.CheckDirectPlay():
-            from video_harness.vision.direct_play import plays_directly
+            from video_harness.vision.previews.direct_play import plays_directly
 
             return plays_directly(task.source.path, task.facts)
         case tasks.RenderPreview():
-            from video_harness.vision.preview import preview_segment
+            from video_harness.vision.previews.segment import preview_segment
 
             decoder = None if task.facts.kind == "sound" else toolkit.decoder(task.source)
             return preview_segment(task.source.path, task.facts, task.span, decoder)

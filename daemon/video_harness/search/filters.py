@@ -61,38 +61,38 @@ def _clip_test(name: str, value: str) -> Test | None:
         case "orientation" if value in _ORIENTATIONS:
             return lambda clip: clip.width > 0 and _sign(clip.width - clip.height) == _ORIENTATIONS[value]
         case "date":
-            return _bounded(value.replace("/", "-"), _date_order)
+            return _bounded(value.replace("/", "-"), _date_side)
         case "duration":
-            return _bounded(value, _duration_order)
+            return _bounded(value, _duration_side)
     return None
 
 
-Order = Callable[[Summary], int | None]
+Side = Callable[[Summary], int | None]
 """Whether a clip lies before (-1), at (0) or after (1) a value; None if the clip does not say."""
 
 
-def _bounded(text: str, order_for: Callable[[str], Order | None]) -> Test | None:
+def _bounded(text: str, side_for: Callable[[str], Side | None]) -> Test | None:
     """`a..b`, `>a`, `<=a` or plain `a`."""
     low, dots, high = text.partition("..")
     value = text.lstrip("<>=")
     bounds = [(">=", low), ("<=", high)] if dots else [(text.removesuffix(value), value)]
-    checks = [(_COMPARISONS.get(sign), order_for(value)) for sign, value in bounds if value]
-    valid = [(compare, order) for compare, order in checks if compare and order]
+    checks = [(_COMPARISONS.get(sign), side_for(value)) for sign, value in bounds if value]
+    valid = [(compare, side) for compare, side in checks if compare and side]
     if not checks or len(valid) < len(checks):
         return None
-    return lambda clip: all((side := order(clip)) is not None and compare(side, 0) for compare, order in valid)
+    return lambda clip: all((sign := side(clip)) is not None and compare(sign, 0) for compare, side in valid)
 
 
-def _date_order(text: str) -> Order | None:
-    def order(clip: Summary) -> int | None:
+def _date_side(text: str) -> Side | None:
+    def side(clip: Summary) -> int | None:
         # To the precision that was typed, so that 2026-12 is all of December.
         date = (clip.shoot_date or "")[: len(text)]
         return (date > text) - (date < text) if date else None
 
-    return order if _DATE.fullmatch(text) else None
+    return side if _DATE.fullmatch(text) else None
 
 
-def _duration_order(text: str) -> Order | None:
+def _duration_side(text: str) -> Side | None:
     if not (typed := _DURATION.fullmatch(text)):
         return None
     seconds = float(typed[1].replace(",", ".")) * _SECONDS_IN[(typed[2] or "s")[0]]

@@ -1,6 +1,6 @@
 """Makes hits of matches, and gathers retakes and copies under the best of them."""
 
-from video_harness.index.locations import Whereabouts
+from video_harness.index.library.locations import Whereabouts
 from video_harness.protocol.searching import Take
 from video_harness.search.matches import Match
 from video_harness.search.scoring import confidence_of

@@ -5,8 +5,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from video_harness.index.catalog import Among, Catalog
+from video_harness.index.catalog.passages import FoundPassage
 from video_harness.index.clip import Clip
-from video_harness.index.passages import FoundPassage
 from video_harness.index.word_index import all_of, phrase, words_of
 from video_harness.search.query import key_words_of
 from video_harness.search.syntax import Term

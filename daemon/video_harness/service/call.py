@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import Any, TypeVar, get_type_hints
 
 from video_harness.index.catalog import Catalog
-from video_harness.index.locations import Locations
+from video_harness.index.library.locations import Locations
 from video_harness.passes.tasks import Task
 from video_harness.service.confinement import ConfinedLocations, Confinement
 from video_harness.service.errands import Errand
+from video_harness.service.indexing.scheduler import Scheduler
 from video_harness.service.recipes import limits_for
 from video_harness.service.resources import Resources
-from video_harness.service.scheduler import Scheduler
-from video_harness.service.watcher import Watcher
+from video_harness.service.watching.watcher import Watcher
 from video_harness.service.workers import Worker
 from video_harness.settings import Settings, load_settings
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from video_harness.errors import BadLut
-from video_harness.index.copies import fastest_copy
-from video_harness.index.footage import RAW_SUFFIXES
+from video_harness.index.files.footage import RAW_SUFFIXES
 from video_harness.index.library import Library
-from video_harness.index.luts import LutChoice
+from video_harness.index.library.copies import fastest_copy
+from video_harness.index.library.luts import LutChoice
 from video_harness.passes.tasks import Source
 from video_harness.vision.lut import load_lut
 

@@ -21,7 +21,7 @@ from video_harness.protocol.transcripts import GetTranscript
 from video_harness.service.call import HANDLERS, Call
 from video_harness.service.confinement import Confinement
 from video_harness.service.errands import Errand
-from video_harness.service.index_job import IndexJob
+from video_harness.service.indexing.job import IndexJob
 from video_harness.service.jobs import Job
 from video_harness.service.lookup import WHOLE_LIBRARY
 

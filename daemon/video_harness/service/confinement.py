@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from video_harness.errors import InvalidRequest, UnknownMedia
-from video_harness.index.locations import Location, Locations
+from video_harness.index.library.locations import Location, Locations
 
 
 class Confinement:

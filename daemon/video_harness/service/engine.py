@@ -11,9 +11,9 @@ from video_harness.service.call import HANDLERS, Call
 from video_harness.service.confined_calls import ConfinedErrand, confined_handler
 from video_harness.service.confinement import Confinement
 from video_harness.service.errands import Errand
+from video_harness.service.indexing.scheduler import Scheduler
 from video_harness.service.resources import Resources
-from video_harness.service.scheduler import Scheduler
-from video_harness.service.watcher import Watcher
+from video_harness.service.watching.watcher import Watcher
 
 
 class Engine:

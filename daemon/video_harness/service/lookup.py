@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from video_harness.errors import InvalidRequest, MediaOffline, UnknownMedia
-from video_harness.index.footage import original_of
-from video_harness.index.locations import Whereabouts
+from video_harness.index.files.footage import original_of
+from video_harness.index.library.locations import Whereabouts
 from video_harness.media import MediaFacts
 from video_harness.passes.tasks import ReadFacts, Source
 from video_harness.service.call import Call

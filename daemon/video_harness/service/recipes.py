@@ -6,10 +6,11 @@ import psutil
 from msgspec import structs
 
 from video_harness.index.clip import Summary
+from video_harness.index.files.subtitles import subtitles_beside, subtitles_digest
 from video_harness.index.library import Library
-from video_harness.index.records import Recipe
-from video_harness.index.subtitle_files import subtitles_beside, subtitles_digest
+from video_harness.index.sidecar.records import Recipe
 from video_harness.media import PASS_ORDER, PassName, SampleMode
+from video_harness.models.captioning.ollama_captioner import ollama_has_model
 from video_harness.models.identity import (
     EMBEDDER,
     TEXT_MODEL,
@@ -17,7 +18,6 @@ from video_harness.models.identity import (
     default_speech_model,
     on_apple_silicon,
 )
-from video_harness.models.ollama_captioner import ollama_has_model
 from video_harness.passes.tasks import ALGORITHMS, CaptionerSpec, MlxSpec, OllamaSpec
 from video_harness.service.companions import lut_digest
 from video_harness.service.workers import Limits

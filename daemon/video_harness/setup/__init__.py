@@ -1,1 +1,1 @@
-"""Setting the product up on a machine, and finding out what is wrong with it."""
+"""Setting the product up on a machine, and remark out what is wrong with it."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from video_harness.home import Home
 from video_harness.protocol.discovery import DAEMON_COMMAND
-from video_harness.setup.finding import Finding
+from video_harness.setup.remark import Remark
 
 # A service gets none of the shell's environment, and without these would download the models again.
 _MODEL_CACHE_VARIABLES = ("HF_HOME", "HF_HUB_CACHE", "HF_ENDPOINT", "XDG_CACHE_HOME")
@@ -89,31 +89,31 @@ def _unit_word(text: str) -> str:
     return f'"{escaped}"'
 
 
-def register(service: Service, *, start: bool) -> Finding:
+def register(service: Service, *, start: bool) -> Remark:
     on_demand = "Any command still starts the daemon."
     if _complaint_from(service.probe):
-        return Finding("login", "ok", f"There is no {service.manager} session to register with. {on_demand}")
+        return Remark("login", "ok", f"There is no {service.manager} session to register with. {on_demand}")
     try:
         service.file.parent.mkdir(parents=True, exist_ok=True)
         service.file.write_bytes(service.content)
     except OSError as error:
-        return Finding("login", "note", f"{service.file} cannot be written: {error.strerror}. {on_demand}")
+        return Remark("login", "note", f"{service.file} cannot be written: {error.strerror}. {on_demand}")
     if complaint := _complaint_from(service.enable):
         with suppress(OSError):
             service.file.unlink()
-        return Finding("login", "note", f"{service.manager} refused the daemon: {complaint} {on_demand}")
+        return Remark("login", "note", f"{service.manager} refused the daemon: {complaint} {on_demand}")
     for command in service.start if start else []:
         _complaint_from(command)  # launchd complains of a job that it already has.
-    return Finding("login", "ok", f"{service.manager} starts the daemon at login, from {service.file}")
+    return Remark("login", "ok", f"{service.manager} starts the daemon at login, from {service.file}")
 
 
-def unregister(service: Service) -> Finding:
+def unregister(service: Service) -> Remark:
     _complaint_from(service.disable)  # Both complain of a job that is not loaded.
     try:
         service.file.unlink()
     except OSError as error:
-        return Finding("login", "failed", f"{service.file} cannot be removed: {error.strerror}. Delete it yourself.")
-    return Finding("login", "ok", f"Removed {service.file}")
+        return Remark("login", "failed", f"{service.file} cannot be removed: {error.strerror}. Delete it yourself.")
+    return Remark("login", "ok", f"Removed {service.file}")
 
 
 def _complaint_from(command: list[str]) -> str | None:

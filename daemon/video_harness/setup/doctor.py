@@ -10,8 +10,8 @@ from video_harness.home import Home
 from video_harness.protocol.client import Client
 from video_harness.protocol.daemon import GetStatus
 from video_harness.settings import Settings, load_settings
-from video_harness.setup.finding import Finding, broken_library
 from video_harness.setup.model_checks import check_captioners, check_search_model, check_speech_model
+from video_harness.setup.remark import Remark, broken_library
 from video_harness.setup.resolve_checks import check_resolve
 from video_harness.setup.resolve_folders import Machine
 from video_harness.setup.share_check import check_share
@@ -20,15 +20,15 @@ _LEAST_FREE_BYTES = 500_000_000
 _TRIAL_FRAMES = 3
 
 
-def diagnose(home: Home) -> Iterator[Finding]:
+def diagnose(home: Home) -> Iterator[Remark]:
     try:
         settings = load_settings(home)
     except HarnessError as error:
         settings = Settings(captioner="mlx", passes=("picture",))  # Which Ollama was meant is unknown, so ask none.
-        yield Finding("settings", "failed", str(error))
+        yield Remark("settings", "failed", str(error))
     else:
         found = home.settings_file.exists()
-        yield Finding("settings", "ok", f"{home.settings_file} " + ("is valid." if found else "is absent: defaults."))
+        yield Remark("settings", "ok", f"{home.settings_file} " + ("is valid." if found else "is absent: defaults."))
     yield _check_decoder()
     yield check_search_model()
     yield check_speech_model(settings)
@@ -39,7 +39,7 @@ def diagnose(home: Home) -> Iterator[Finding]:
     yield _check_daemon(home)
 
 
-def _check_decoder() -> Finding:
+def _check_decoder() -> Remark:
     try:
         import av
         import cv2
@@ -49,10 +49,10 @@ def _check_decoder() -> Finding:
         with tempfile.TemporaryDirectory() as folder, Decoder(_trial_clip(Path(folder))) as decoder:
             decoder.picture_at(_TRIAL_FRAMES - 1).displayed(64)
     except OSError as error:
-        return Finding("decoder", "failed", f"A trial clip cannot be written: {error}. Free some space in TMPDIR.")
+        return Remark("decoder", "failed", f"A trial clip cannot be written: {error}. Free some space in TMPDIR.")
     except Exception as error:  # A damaged native library can raise anything.
         return broken_library("decoder", error)
-    return Finding("decoder", "ok", f"PyAV {av.__version__} decoded a trial clip. OpenCV {cv2.__version__} loads.")
+    return Remark("decoder", "ok", f"PyAV {av.__version__} decoded a trial clip. OpenCV {cv2.__version__} loads.")
 
 
 def _trial_clip(folder: Path) -> Path:
@@ -67,26 +67,26 @@ def _trial_clip(folder: Path) -> Path:
     return path
 
 
-def _check_disk(home: Home) -> Finding:
+def _check_disk(home: Home) -> Remark:
     try:
         existing = next(folder for folder in (home.folder, *home.folder.parents) if folder.exists())
         with tempfile.TemporaryFile(dir=existing):
             free_bytes = shutil.disk_usage(existing).free
     except OSError as error:
         fix = "Set VIDEO_HARNESS_HOME to a folder you can write to."
-        return Finding("disk", "failed", f"{home.folder} cannot be written to: {error.strerror}. {fix}")
+        return Remark("disk", "failed", f"{home.folder} cannot be written to: {error.strerror}. {fix}")
     room = f"{home.folder} has {free_bytes / 1e9:,.1f} GB free."
     if free_bytes < _LEAST_FREE_BYTES:
-        return Finding("disk", "failed", f"{room} Free some space, or set VIDEO_HARNESS_HOME to another drive.")
-    return Finding("disk", "ok", room)
+        return Remark("disk", "failed", f"{room} Free some space, or set VIDEO_HARNESS_HOME to another drive.")
+    return Remark("disk", "ok", room)
 
 
-def _check_daemon(home: Home) -> Finding:
+def _check_daemon(home: Home) -> Remark:
     client = Client(home)
     if not client.is_running():
-        return Finding("daemon", "note", f"Not running. Any command starts it. Its logs are in {home.logs}.")
+        return Remark("daemon", "note", f"Not running. Any command starts it. Its logs are in {home.logs}.")
     try:
         status = client.call(GetStatus())
     except HarnessError as error:
-        return Finding("daemon", "failed", str(error))
-    return Finding("daemon", "ok", f"Version {status.version} answers, as process {status.pid}.")
+        return Remark("daemon", "failed", str(error))
+    return Remark("daemon", "ok", f"Version {status.version} answers, as process {status.pid}.")

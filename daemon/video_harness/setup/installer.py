@@ -12,7 +12,6 @@ from video_harness.protocol.discovery import find_daemon, stop_daemon
 from video_harness.service.links.mailbox_folder import create_mailbox, mailbox_folder, read_if_there
 from video_harness.settings import Settings, load_settings
 from video_harness.setup.autostart import register, service_for, unregister
-from video_harness.setup.finding import Finding
 from video_harness.setup.launcher import Launcher, launcher_for
 from video_harness.setup.menu_scripts import (
     PLUGIN_PACKAGE,
@@ -21,11 +20,12 @@ from video_harness.setup.menu_scripts import (
     signature,
     staging_folder,
 )
+from video_harness.setup.remark import Remark
 from video_harness.setup.resolve_folders import Machine
 from video_harness.shipped_files import shipped
 
 
-def install(home: Home, machine: Machine, *, replace: bool = False, start: bool = True) -> Iterator[Finding]:
+def install(home: Home, machine: Machine, *, replace: bool = False, start: bool = True) -> Iterator[Remark]:
     home.create()
     mailbox = mailbox_folder(home, load_settings(home), machine.root)
     if not os.path.exists(mailbox):
@@ -41,14 +41,14 @@ def install(home: Home, machine: Machine, *, replace: bool = False, start: bool 
     yield register(service_for(home, machine.platform), start=start)
 
 
-def upgrade(home: Home, machine: Machine, *, replace: bool = False, start: bool = True) -> Iterator[Finding]:
+def upgrade(home: Home, machine: Machine, *, replace: bool = False, start: bool = True) -> Iterator[Remark]:
     """The daemon's jobs go on under the new code. What has been uninstalled stays so."""
     _stop_daemon(home)
     if os.path.exists(staging_folder(home)):
         yield from install(home, machine, replace=replace, start=start)
 
 
-def uninstall(home: Home, machine: Machine) -> Iterator[Finding]:
+def uninstall(home: Home, machine: Machine) -> Iterator[Remark]:
     if os.path.exists((service := service_for(home, machine.platform)).file):
         yield unregister(service)
     _stop_daemon(home)
@@ -64,18 +64,18 @@ def uninstall(home: Home, machine: Machine) -> Iterator[Finding]:
     # A bridge that is running ends when its mailbox goes.
     for folder in (staging_folder(home), mailbox_folder(home, settings, machine.root)):
         shutil.rmtree(folder, ignore_errors=True)
-    yield Finding("index", "ok", f"Kept in {home.folder}")
+    yield Remark("index", "ok", f"Kept in {home.folder}")
 
 
 def is_ours(script: Path, home: Home) -> bool:
     return signature(home).encode() in read_if_there(script)
 
 
-def _taken(check: str, place: Path, home: Home, replace: bool) -> Finding | None:
+def _taken(check: str, place: Path, home: Home, replace: bool) -> Remark | None:
     if replace or is_ours(place, home) or not os.path.lexists(place):
         return None
     advice = "To give it to this home, run `video-harness install --replace`."
-    return Finding(check, "note", f"Left {place} alone: it is not from {home.folder}. {advice}")
+    return Remark(check, "note", f"Left {place} alone: it is not from {home.folder}. {advice}")
 
 
 def _stop_daemon(home: Home) -> None:
@@ -101,10 +101,10 @@ def _write(file: Path, content: bytes) -> None:
     file.write_bytes(content)
 
 
-def _put(script: bytes, place: Path, staged: Path, machine: Machine) -> Finding:
+def _put(script: bytes, place: Path, staged: Path, machine: Machine) -> Remark:
     is_sandboxed = place.is_relative_to(machine.app_store_container)
     if is_sandboxed and not os.path.exists(machine.app_store_container.parent):
-        return Finding("scripts", "note", "Open Resolve once, to make its folders. Then run `video-harness install`.")
+        return Remark("scripts", "note", "Open Resolve once, to make its folders. Then run `video-harness install`.")
     try:
         if read_if_there(place) != script:
             _write(place, script)
@@ -112,31 +112,31 @@ def _put(script: bytes, place: Path, staged: Path, machine: Machine) -> Finding:
         problem = f"{place} cannot be written: {error.strerror}."
         if is_sandboxed:
             fix = "Give your terminal Full Disk Access in System Settings and run `video-harness install`"
-            return Finding("scripts", "failed", f"{problem} {fix}, or paste {staged} into Workspace > Console.")
+            return Remark("scripts", "failed", f"{problem} {fix}, or paste {staged} into Workspace > Console.")
         copy = f"{_as_administrator('mkdir', '-p', place.parent)} && {_as_administrator('cp', staged, place)}"
         if place == machine.workflow_integration:
             optional = "The panel is in Workspace > Scripts. Listing it in Workflow Integrations too"
-            return Finding("scripts", "note", f"{optional} needs administrator rights: {copy}")
-        return Finding("scripts", "failed", f"{problem} With administrator rights: {copy}")
-    return Finding("scripts", "ok", str(place))
+            return Remark("scripts", "note", f"{optional} needs administrator rights: {copy}")
+        return Remark("scripts", "failed", f"{problem} With administrator rights: {copy}")
+    return Remark("scripts", "ok", str(place))
 
 
-def _put_launcher(launcher: Launcher) -> Finding:
+def _put_launcher(launcher: Launcher) -> Remark:
     try:
         _write(launcher.file, launcher.content)
         launcher.file.chmod(0o755)
     except OSError as error:
         problem = f"{launcher.file} cannot be written: {error.strerror}."
-        return Finding("launcher", "note", f"{problem} `video-harness open` does the same.")
-    return Finding("launcher", "ok", str(launcher.file))
+        return Remark("launcher", "note", f"{problem} `video-harness open` does the same.")
+    return Remark("launcher", "ok", str(launcher.file))
 
 
-def _remove(check: str, place: Path) -> Finding:
+def _remove(check: str, place: Path) -> Remark:
     try:
         place.unlink()
     except OSError:
-        return Finding(check, "note", f"Removing this needs administrator rights: {_as_administrator('rm', place)}")
-    return Finding(check, "ok", f"Removed {place}")
+        return Remark(check, "note", f"Removing this needs administrator rights: {_as_administrator('rm', place)}")
+    return Remark(check, "ok", f"Removed {place}")
 
 
 def _as_administrator(*command: str | Path) -> str:

@@ -9,6 +9,7 @@ from huggingface_hub import try_to_load_from_cache
 from huggingface_hub.errors import HFValidationError
 
 from video_harness.errors import ModelError
+from video_harness.models.captioning.ollama_captioner import ollama_url, require_ollama_model
 from video_harness.models.download import WEIGHTS_PATTERN
 from video_harness.models.identity import (
     EMBEDDER_REPO,
@@ -17,27 +18,26 @@ from video_harness.models.identity import (
     on_apple_silicon,
     slow_blas_hint,
 )
-from video_harness.models.ollama_captioner import ollama_url, require_ollama_model
 from video_harness.service.recipes import limits_for, passes_for, speech_model
 from video_harness.settings import Settings
-from video_harness.setup.finding import Finding, broken_library, shortfall
+from video_harness.setup.remark import Remark, broken_library, shortfall
 
-_MLX_MODULES = {"caption": ("mlx_vlm", "mlx_captioner"), "speech": ("mlx_audio", "whisper")}
+_MLX_MODULES = {"caption": ("mlx_vlm", "captioning.mlx_captioner"), "speech": ("mlx_audio", "speech.whisper")}
 _NOT_CACHED = "is not downloaded yet. Its first use needs a connection to Hugging Face."
 
 
-def check_search_model() -> Finding:
+def check_search_model() -> Remark:
     runtime = "mlx" if on_apple_silicon() else "onnx"
     try:
-        import_module(f"video_harness.models.{runtime}_runtime")
+        import_module(f"video_harness.models.embedding.{runtime}_runtime")
     except Exception as error:  # A damaged native library can raise anything.
         return broken_library("search model", error)
     if not _cached_weight_bytes(EMBEDDER_REPO, "tokenizer.json", EMBEDDER_REVISION):
-        return Finding("search model", "note", f"{EMBEDDER_REPO} {_NOT_CACHED}")
-    return Finding("search model", "ok", f"{EMBEDDER_REPO} is downloaded.")
+        return Remark("search model", "note", f"{EMBEDDER_REPO} {_NOT_CACHED}")
+    return Remark("search model", "ok", f"{EMBEDDER_REPO} is downloaded.")
 
 
-def check_captioners(settings: Settings) -> Iterator[Finding]:
+def check_captioners(settings: Settings) -> Iterator[Remark]:
     """A captioner that cannot run is a failure only if indexing would turn to it."""
     ollama = _check_ollama(settings) if settings.captioner != "mlx" else None
     if settings.captioner != "ollama":
@@ -45,25 +45,25 @@ def check_captioners(settings: Settings) -> Iterator[Finding]:
         needed = "captions" in passes_for(None, settings) and not ollama_serves
         yield _check_mlx("caption", settings.caption_model or default_caption_model(), settings, needed=needed)
         if hint := slow_blas_hint():
-            yield Finding("openblas", "note", hint)
+            yield Remark("openblas", "note", hint)
     if ollama:
         yield ollama
 
 
-def check_speech_model(settings: Settings) -> Finding:
+def check_speech_model(settings: Settings) -> Remark:
     return _check_mlx("speech", speech_model(settings), settings, needed="speech" in passes_for(None, settings))
 
 
-def _check_ollama(settings: Settings) -> Finding:
+def _check_ollama(settings: Settings) -> Remark:
     try:
         require_ollama_model(settings.ollama_host, settings.ollama_model)
     except ModelError as error:
         needed = settings.captioner == "ollama"
         return shortfall("ollama", str(error) if needed else f"Optional. {error}", needed=needed)
-    return Finding("ollama", "ok", f"{ollama_url(settings.ollama_host)} has {settings.ollama_model}.")
+    return Remark("ollama", "ok", f"{ollama_url(settings.ollama_host)} has {settings.ollama_model}.")
 
 
-def _check_mlx(use: str, name: str, settings: Settings, *, needed: bool) -> Finding:
+def _check_mlx(use: str, name: str, settings: Settings, *, needed: bool) -> Remark:
     subject, setting, (library, module) = f"{use} model", f"`{use}_model`", _MLX_MODULES[use]
     try:
         # Importing takes seconds, which are spent only if it is needed or to word its absence.
@@ -79,7 +79,7 @@ def _check_mlx(use: str, name: str, settings: Settings, *, needed: bool) -> Find
     if not stored_bytes and folder.is_dir():
         return shortfall(subject, f"{name} has no safetensors weights. Correct {setting}.", needed=needed)
     if not stored_bytes:
-        return Finding(subject, "note", f"{name} {_NOT_CACHED}")
+        return Remark(subject, "note", f"{name} {_NOT_CACHED}")
 
     loaded_bytes = stored_bytes * (1 if on_apple_silicon() else 2)  # The CPU takes them widened to 32 bits.
     ceiling_bytes = limits_for(settings).memory_bytes
@@ -87,7 +87,7 @@ def _check_mlx(use: str, name: str, settings: Settings, *, needed: bool) -> Find
     if loaded_bytes > ceiling_bytes:
         fix = f"Raise `memory_ceiling_gb`, or set {setting} to a smaller one."
         return shortfall(subject, f"{fit} {fix}", needed=needed)
-    return Finding(subject, "ok", fit)
+    return Remark(subject, "ok", fit)
 
 
 def _cached_weight_bytes(repo: str, companion_file: str, revision: str | None = None) -> int:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from video_harness.home import Home
-from video_harness.index.share import Share
+from video_harness.index.sidecar.share import Share
 from video_harness.settings import Settings
-from video_harness.setup.finding import Finding
+from video_harness.setup.remark import Remark
 
 
-def check_share(home: Home, settings: Settings) -> Iterator[Finding]:
+def check_share(home: Home, settings: Settings) -> Iterator[Remark]:
     if not settings.shared_sidecars:
         return
     share = Share(home, settings.shared_sidecars, warn=lambda warning: None)
@@ -16,10 +16,10 @@ def check_share(home: Home, settings: Settings) -> Iterator[Finding]:
         runs, writable = share.survey()
     except OSError as error:
         fix = "Connect its server and create the folder, or correct `shared_sidecars` in config.yaml."
-        yield Finding("share", "failed", f"{share.folder} cannot be read: {error.strerror}. {fix}")
+        yield Remark("share", "failed", f"{share.folder} cannot be read: {error.strerror}. {fix}")
         return
     holding = f"{share.folder} holds {runs:,} run{'s' * (runs != 1)}."
     if writable:
-        yield Finding("share", "ok", holding)
+        yield Remark("share", "ok", holding)
     else:
-        yield Finding("share", "note", f"{holding} It is read-only, so what you index is not published.")
+        yield Remark("share", "note", f"{holding} It is read-only, so what you index is not published.")

@@ -10,11 +10,11 @@ import av
 
 from video_harness.errors import BadMedia
 from video_harness.timebase import FrameRange
-from video_harness.vision.container import check_file
 from video_harness.vision.lut import Lut
 from video_harness.vision.picture import Picture
-from video_harness.vision.source import open_source
-from video_harness.vision.table import PictureTable
+from video_harness.vision.reading.container import check_file
+from video_harness.vision.reading.opening import open_media
+from video_harness.vision.reading.table import PictureTable
 
 __all__ = ["Decoder", "PictureTable"]
 
@@ -25,14 +25,14 @@ class Decoder:
     """Its methods may be mixed freely, even in the middle of an iteration, but from one thread at a time."""
 
     def __init__(self, path: Path, lut: Lut | None = None) -> None:
-        self._source = open_source(path)
-        self._display = replace(self._source.display, lut=lut)
+        self._media = open_media(path)
+        self._display = replace(self._media.display, lut=lut)
         self.path = path
-        self.facts = self._source.facts
-        self.table = self._source.table
+        self.facts = self._media.facts
+        self.table = self._media.table
         self.damaged: list[FrameRange] = []
         """The stretches skipped so far, in order. What a truncated file lacks lies past `facts.frames`."""
-        for stretch in self._source.lost:
+        for stretch in self._media.lost:
             self._note_damage(stretch)
 
     def __enter__(self) -> Self:
@@ -42,7 +42,7 @@ class Decoder:
         self.close()
 
     def close(self) -> None:
-        self._source.reader.close()
+        self._media.reader.close()
 
     def picture_at(self, frame: int) -> Picture:
         """The picture on screen at that frame, which at a variable rate may be numbered earlier."""
@@ -55,13 +55,13 @@ class Decoder:
         """Each undamaged picture numbered within the span, in order."""
         return filter(None, (self._picture(index, more_follow=True) for index in self.table.indices_within(span)))
 
-    def keyframes(self, frames: Iterable[int]) -> Iterator[Picture]:
+    def pictures_at(self, frames: Iterable[int]) -> Iterator[Picture]:
         """The undamaged ones among those frames. A keyframe costs one picture's decode; others cost more."""
         return filter(None, map(self._shown_at, frames))
 
     def skim(self, span: FrameRange, keep: Callable[[Picture], Kept]) -> dict[int, Kept]:
         """What `keep` makes of each reference picture, by source frame. The span starts and ends with a keyframe."""
-        pictures = starmap(self._numbered, self._source.reader.skim(self.table.indices_within(span)))
+        pictures = starmap(self._numbered, self._media.reader.skim(self.table.indices_within(span)))
         return {picture.frame: keep(picture) for picture in pictures if not self._is_lost(picture.frame)}
 
     def pts_seconds_at(self, frame: int) -> float:
@@ -75,11 +75,11 @@ class Decoder:
         return None if self._is_lost(frame) else self._picture(self.table.index_shown_at(frame), more_follow=False)
 
     def _is_lost(self, frame: int) -> bool:
-        return any(frame in stretch for stretch in self._source.lost)
+        return any(frame in stretch for stretch in self._media.lost)
 
     def _picture(self, index: int, *, more_follow: bool) -> Picture | None:
         span = self.table.span_of(index)
-        stored = None if self._is_lost(span.source_in) else self._source.reader.read(index, more_follow=more_follow)
+        stored = None if self._is_lost(span.source_in) else self._media.reader.read(index, more_follow=more_follow)
         if stored is None:
             check_file(self.path)  # An unplugged drive must not pass for damage.
             self._note_damage(span)

@@ -1,7 +1,7 @@
 from video_harness.protocol.asking import Answer, Ask, Described, ListAnswers, PastAnswer
 from video_harness.service.call import Call, handler
+from video_harness.service.finding.questions import ask_about
 from video_harness.service.lookup import facts_of, media_named
-from video_harness.service.questions import ask_about
 
 _ANSWER_TOKENS = 80
 

@@ -9,10 +9,10 @@ from video_harness.errors import InvalidRequest, ResolveAbsent
 from video_harness.protocol.editing import Cut, CutFromVisual, CutItem, CutResult, PlaceRanges, Shaping
 from video_harness.protocol.searching import MAX_TOP_K
 from video_harness.service.call import Call, handler
+from video_harness.service.finding.selecting import selects_for_queries, selects_for_ranges
 from video_harness.service.lookup import BIN_PREFIX, as_path
 from video_harness.service.resolve.placing import Placing
 from video_harness.service.resolve.project import Project, open_project
-from video_harness.service.selecting import selects_for_queries, selects_for_ranges
 from video_harness.timebase import parse_rate
 
 

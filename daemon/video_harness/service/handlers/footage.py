@@ -2,7 +2,7 @@ import io
 
 import PIL.Image
 
-from video_harness.index.identity import stamp_of
+from video_harness.index.files.identity import stamp_of
 from video_harness.index.sidecar import read_sidecar, read_thumbnail, sidecar_path
 from video_harness.media import THUMBNAIL_PX, Shot
 from video_harness.passes.tasks import Analyse, RenderFrame

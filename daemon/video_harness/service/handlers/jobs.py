@@ -13,7 +13,7 @@ from video_harness.protocol.jobs import (
     Started,
 )
 from video_harness.service.call import Call, handler
-from video_harness.service.index_job import Order
+from video_harness.service.indexing.job import IndexOrder
 from video_harness.service.lookup import as_path, media_named
 from video_harness.service.recipes import passes_for
 
@@ -23,7 +23,7 @@ def index(call: Call, request: Index) -> Started:
     if request.scheduler and call.confinement:
         # Whoever runs a scheduler can run code on its clients.
         raise InvalidRequest("A caller that is kept to one folder cannot use a cluster. Leave out `scheduler`.")
-    order = Order(
+    order = IndexOrder(
         paths=tuple(str(as_path(name) or media_named(call, name).online_path) for name in request.paths),
         passes=passes_for(request.passes, call.settings),
         mode=request.sample_mode,

@@ -7,9 +7,9 @@ from typing import TypeVar
 import psutil
 
 from video_harness.errors import InvalidRequest, MediaOffline, ResolveAbsent, ResolveBusy
-from video_harness.index.access import check_readable
-from video_harness.index.footage import list_folder
-from video_harness.index.locations import printable
+from video_harness.index.files.access import check_readable
+from video_harness.index.files.footage import list_folder
+from video_harness.index.library.locations import printable
 from video_harness.media import PASS_ORDER
 from video_harness.protocol.footage import FrameOf, GetFrame, GetThumbnail, Image, ListShots
 from video_harness.protocol.library import (
@@ -28,7 +28,7 @@ from video_harness.protocol.library import (
 from video_harness.service.call import Call, handler
 from video_harness.service.contact_sheet import TILE_PX, contact_sheet
 from video_harness.service.handlers.footage import get_frame, get_thumbnail, list_shots
-from video_harness.service.index_job import IndexJob
+from video_harness.service.indexing.job import IndexJob
 from video_harness.service.lookup import as_path, facts_of, media_named, scope_named
 from video_harness.service.resolve.project import Project
 

@@ -3,12 +3,12 @@ from collections import defaultdict
 from pathlib import Path
 
 from video_harness.errors import BadLut, InvalidRequest
-from video_harness.index.luts import LutChoice
+from video_harness.index.library.luts import LutChoice
 from video_harness.media import PASS_ORDER, PassName, SampleMode
 from video_harness.protocol.luts import ListLuts, LutsChanged, LutStatus, SetLut
 from video_harness.service.call import Call, handler
 from video_harness.service.companions import lut_digest
-from video_harness.service.index_job import IndexJob, Order
+from video_harness.service.indexing.job import IndexJob, IndexOrder
 from video_harness.service.lookup import as_path, media_named
 from video_harness.vision.lut import load_lut
 
@@ -49,7 +49,7 @@ def _folder_or_clip(call: Call, name: str) -> Path:
     return media_named(call, name).whereabouts.path
 
 
-def _orders_to_redo(call: Call, path: Path) -> list[Order]:
+def _orders_to_redo(call: Call, path: Path) -> list[IndexOrder]:
     """Each clip keeps its mode and its passes, so unlike clips make separate orders. The first is the last to end."""
     groups: dict[tuple[tuple[PassName, ...], SampleMode], list[str]] = defaultdict(list)
     for media_id in dict.fromkeys(location.media_id for location in call.locations.under(path)):
@@ -65,13 +65,13 @@ def _orders_to_redo(call: Call, path: Path) -> list[Order]:
         passes = tuple(name for name in PASS_ORDER if name == "picture" or name in runs)
         groups[passes, runs["picture"].mode if "picture" in runs else "scene"].append(str(copy.path))
     orders = [
-        Order(paths=tuple(paths), passes=passes, mode=mode, environment=call.environment)
+        IndexOrder(paths=tuple(paths), passes=passes, mode=mode, environment=call.environment)
         for (passes, mode), paths in groups.items()
     ]
     return sorted(orders, key=lambda order: -PASS_ORDER.index(order.passes[-1]))
 
 
-def _start_afresh(call: Call, order: Order) -> str:
+def _start_afresh(call: Call, order: IndexOrder) -> str:
     """A job begun for an earlier LUT would not go back to the clips that it has finished."""
     for job in call.resources.jobs.all():
         if isinstance(job, IndexJob) and job.state == "running" and job.order == order:

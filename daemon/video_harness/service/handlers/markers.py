@@ -8,11 +8,11 @@ from video_harness.protocol.footage import ListShots
 from video_harness.protocol.primitives import ListTimelines, Owner
 from video_harness.protocol.resolve import ClearMarkers, Mark, MarkRanges, MarkResult
 from video_harness.service.call import Call, handler
+from video_harness.service.finding.selecting import cuts_of, selects_for_queries, selects_for_ranges
 from video_harness.service.handlers.footage import list_shots
 from video_harness.service.lookup import scope_named
 from video_harness.service.resolve.marking import Marking
 from video_harness.service.resolve.project import Project, open_project
-from video_harness.service.selecting import cuts_of, selects_for_queries, selects_for_ranges
 
 # A marker shows a hit as it was found, except that one in a sound file goes on its picture.
 _AS_FOUND = Shaping(refine=False, whole_sentences=False)

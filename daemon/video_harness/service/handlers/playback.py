@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from video_harness.errors import InvalidRequest
-from video_harness.index.identity import stamp_of
+from video_harness.index.files.identity import stamp_of
 from video_harness.media import MediaFacts
 from video_harness.passes.tasks import CheckDirectPlay, ReadFacts, RenderPreview
 from video_harness.protocol.playback import GetPlayableFile, GetPlayback, PlayableFile, Playback

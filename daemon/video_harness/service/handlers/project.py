@@ -23,13 +23,13 @@ from video_harness.protocol.resolve import (
     WriteKeywords,
 )
 from video_harness.service.call import Call, handler
+from video_harness.service.finding.selecting import selects_for_ranges
 from video_harness.service.handlers.jobs import index
 from video_harness.service.links.mailbox_folder import create_mailbox, mailbox_folder
 from video_harness.service.lookup import facts_of, media_id_named, media_named
 from video_harness.service.resolve.placing import Placing
 from video_harness.service.resolve.project import Project
 from video_harness.service.resolve.self_test import SelfTestRun
-from video_harness.service.selecting import selects_for_ranges
 
 RESULTS_TIMELINE = "Video Harness results"
 # Just after a timeline is made, Resolve can agree to move the playhead and leave it where it was.

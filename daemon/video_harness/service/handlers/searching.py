@@ -16,9 +16,9 @@ from video_harness.protocol.searching import (
 )
 from video_harness.search.syntax import parse_query
 from video_harness.service.call import Call, handler
+from video_harness.service.finding.questions import ask_about
+from video_harness.service.finding.searching import Searching
 from video_harness.service.lookup import media_id_named, media_named
-from video_harness.service.questions import ask_about
-from video_harness.service.searching import Searching
 from video_harness.timebase import FrameRange
 
 _QUESTION = 'Does this image show "{}"? Every detail, such as a colour or a number, must match. Answer yes or no.'

@@ -2,8 +2,8 @@ from contextlib import suppress
 
 from msgspec import structs
 
-from video_harness.edit.csv_sheet import to_csv
 from video_harness.edit.export import file_stem_for, timeline_text
+from video_harness.edit.formats.csv_sheet import to_csv
 from video_harness.errors import HarnessError
 from video_harness.protocol.editing import Shaping
 from video_harness.protocol.resolve import SourceRange
@@ -20,7 +20,7 @@ from video_harness.protocol.selects import (
     SelectsList,
 )
 from video_harness.service.call import Call, handler
-from video_harness.service.selecting import selects_for_ranges
+from video_harness.service.finding.selecting import selects_for_ranges
 
 
 @handler

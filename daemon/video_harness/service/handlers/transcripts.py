@@ -1,4 +1,4 @@
-from video_harness.edit.srt import to_srt
+from video_harness.edit.formats.srt import to_srt
 from video_harness.errors import NotIndexed
 from video_harness.index.clip import Clip
 from video_harness.protocol.selects import Document

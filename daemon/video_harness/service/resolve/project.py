@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from video_harness.edit.resolve_frames import Reported, to_resolve_frames
 from video_harness.edit.selects import Select
 from video_harness.errors import BadMedia, HarnessError, OutcomeUnknown, ResolveAbsent, ResolveBusy
-from video_harness.index.footage import MEDIA_SUFFIXES, RAW_SUFFIXES, decodable_path
+from video_harness.index.files.footage import MEDIA_SUFFIXES, RAW_SUFFIXES, decodable_path
 from video_harness.protocol.primitives import Describe, ImportMedia, PoolClip, PoolPart, ReadPool
 from video_harness.service.call import Call
 from video_harness.timebase import FrameRange

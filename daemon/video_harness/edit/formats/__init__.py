@@ -1,0 +1,1 @@
+"""Spells timelines and transcripts out as files."""

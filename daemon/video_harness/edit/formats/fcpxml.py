@@ -1,0 +1,98 @@
+"""FCPXML 1.9, written directly: OpenTimelineIO's adapter misplaces cuts at NTSC rates."""
+
+from fractions import Fraction
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from video_harness.edit.timeline import Item, Timeline
+from video_harness.serial import fraction_text
+from video_harness.timebase import TimecodeClock
+
+_PROLOGUE = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE fcpxml>\n'
+
+
+def to_fcpxml(timeline: Timeline) -> str:
+    root = Element("fcpxml", version="1.9")
+    resources = SubElement(root, "resources")
+    event = SubElement(SubElement(root, "library"), "event", name=timeline.name)
+    sequence = SubElement(
+        SubElement(event, "project", name=timeline.name),
+        "sequence",
+        format=_add_format(resources, timeline.width, timeline.height, timeline.fps),
+        duration=_seconds(timeline.frames, timeline.fps),
+        tcStart=_time_at(0, timeline.clock),
+        tcFormat=_timecode_format(timeline.clock),
+    )
+    spine = SubElement(sequence, "spine")
+    assets: dict[Path, Element] = {}
+    for item in timeline.items:
+        if item.path not in assets:
+            assets[item.path] = _add_asset(resources, item)
+        spine.append(_clip(item, assets[item.path], timeline))
+    indent(root, "    ")
+    return f"{_PROLOGUE}{tostring(root, encoding='unicode')}\n"
+
+
+def _add_resource(resources: Element, tag: str, attributes: dict[str, str]) -> Element:
+    return SubElement(resources, tag, {"id": f"r{len(resources)}", **attributes})
+
+
+def _add_format(resources: Element, width: int, height: int, fps: Fraction | None) -> str:
+    rate = {"frameDuration": _seconds(1, fps)} if fps else {"name": "FFVideoFormatRateUndefined"}
+    return _add_resource(resources, "format", {**rate, "width": str(width), "height": str(height)}).attrib["id"]
+
+
+def _add_asset(resources: Element, item: Item) -> Element:
+    facts = item.facts
+    is_still = facts.kind == "still"
+    attributes = {
+        "name": item.name,
+        "start": _time_at(0, facts.clock),
+        "duration": _seconds(0 if is_still else item.available.frames, facts.media_fps),
+    }
+    if facts.kind != "sound":
+        picture_format = _add_format(resources, facts.width, facts.height, None if is_still else facts.media_fps)
+        attributes |= {"hasVideo": "1", "format": picture_format}
+    if facts.audio:
+        attributes |= {
+            "hasAudio": "1",
+            "audioSources": str(len(facts.audio)),
+            "audioChannels": str(sum(track.channels for track in facts.audio)),
+        }
+    asset = _add_resource(resources, "asset", attributes)
+    SubElement(asset, "media-rep", kind="original-media", src=item.path.as_uri())
+    return asset
+
+
+def _clip(item: Item, asset: Element, timeline: Timeline) -> Element:
+    """An `asset-clip` brings the asset's sound along, linked."""
+    start = _time_at(item.source.source_in, item.facts.clock)
+    clip = Element(
+        "video" if item.facts.kind == "still" else "asset-clip",
+        ref=asset.attrib["id"],
+        name=item.name,
+        offset=_time_at(item.record_in, timeline.clock),
+        start=start,
+        duration=_seconds(item.record_frames, timeline.fps),
+    )
+    if item.facts.kind == "video":
+        clip.attrib |= {"format": asset.attrib["format"], "tcFormat": _timecode_format(item.facts.clock)}
+        if item.facts.media_fps != timeline.fps:
+            # Otherwise a near rate, such as 25 on 24, is played frame for frame at the wrong speed.
+            SubElement(clip, "conform-rate", scaleEnabled="0")
+    if item.chapter:
+        one_frame = _seconds(1, item.facts.media_fps)
+        SubElement(clip, "marker", start=start, duration=one_frame, value=item.chapter.name, note=item.chapter.note)
+    return clip
+
+
+def _time_at(frame: int, clock: TimecodeClock) -> str:
+    return _seconds(clock.start_count + frame, clock.fps)
+
+
+def _seconds(frames: int, fps: Fraction) -> str:
+    return f"{fraction_text(frames / fps)}s"
+
+
+def _timecode_format(clock: TimecodeClock) -> str:
+    return "DF" if clock.drop_frame else "NDF"

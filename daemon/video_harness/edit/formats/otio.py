@@ -1,0 +1,87 @@
+"""OpenTimelineIO, with the metadata that Resolve's own exports have."""
+
+from fractions import Fraction
+from typing import Any
+
+from opentimelineio import core, opentime, schema
+
+from video_harness.edit.timeline import Item, Timeline, legible
+
+
+def to_otio(timeline: Timeline) -> str:
+    document = schema.Timeline(
+        name=timeline.name,
+        global_start_time=opentime.RationalTime(timeline.clock.start_count, float(timeline.fps)),
+        metadata=_for_resolve({"Resolve OTIO Meta Version": "1.0"}),
+    )
+    document.tracks.append(_video_track(timeline))
+    for index in range(max(len(item.facts.audio) for item in timeline.items)):
+        document.tracks.append(_audio_track(timeline, index))
+    for item in timeline.items:
+        if item.chapter:
+            document.tracks.markers.append(
+                schema.Marker(
+                    name=item.chapter.name,
+                    marked_range=_range(item.record_in, 1, timeline.fps),
+                    color=schema.MarkerColor.PURPLE,
+                    metadata=_for_resolve({"Note": item.chapter.note}),
+                )
+            )
+    return str(core.serialize_json_to_string(document))
+
+
+def _video_track(timeline: Timeline) -> Any:
+    track = schema.Track(name="Video 1", kind=schema.TrackKind.Video)
+    for item in timeline.items:
+        track.append(_gap(item, timeline) if item.facts.kind == "sound" else _clip(item, timeline, {}))
+    return track
+
+
+def _audio_track(timeline: Timeline, index: int) -> Any:
+    """Each item's sound track of that index, where it has one."""
+    track = schema.Track(name=f"Audio {index + 1}", kind=schema.TrackKind.Audio)
+    most_channels = 0
+    for item in timeline.items:
+        if index >= len(item.facts.audio):
+            track.append(_gap(item, timeline))
+            continue
+        channels = item.facts.audio[index].channels
+        most_channels = max(most_channels, channels)
+        mapping = [{"Source Channel ID": channel, "Source Track ID": index} for channel in range(channels)]
+        track.append(_clip(item, timeline, {"Channels": mapping}))
+    track.metadata.update(_for_resolve({"Audio Type": "Mono" if most_channels == 1 else "Stereo"}))
+    return track
+
+
+def _clip(item: Item, timeline: Timeline, resolve_metadata: dict[str, object]) -> Any:
+    media_fps = timeline.fps if item.facts.kind == "still" else item.facts.media_fps
+    first_count = item.facts.clock.start_count
+    # A track holds lengths, not positions. Lengths of whole timeline frames keep every cut on a frame.
+    source_frames = item.record_frames * media_fps / timeline.fps
+    if item.facts.audio:
+        resolve_metadata = {**resolve_metadata, "Link Group ID": item.record_in + 1}
+    path = str(item.path)
+    reference = schema.ExternalReference(
+        target_url=path if legible(path) == path else item.path.as_uri(),
+        available_range=_range(first_count, item.available.frames, media_fps),
+    )
+    reference.name = item.name
+    return schema.Clip(
+        name=item.name,
+        media_reference=reference,
+        source_range=_range(first_count + item.source.source_in, source_frames, media_fps),
+        metadata=_for_resolve(resolve_metadata),
+    )
+
+
+def _gap(item: Item, timeline: Timeline) -> Any:
+    return schema.Gap(source_range=_range(0, item.record_frames, timeline.fps))
+
+
+def _range(start: int, frames: int | Fraction, fps: Fraction) -> Any:
+    rate = float(fps)
+    return opentime.TimeRange(opentime.RationalTime(start, rate), opentime.RationalTime(float(frames), rate))
+
+
+def _for_resolve(metadata: dict[str, object]) -> dict[str, object]:
+    return {"Resolve_OTIO": metadata}

@@ -1,0 +1,1 @@
+"""Vision-language models, through MLX or Ollama."""

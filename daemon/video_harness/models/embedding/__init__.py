@@ -1,0 +1,1 @@
+"""SigLIP 2, which puts pictures and words in one space."""

@@ -1,0 +1,92 @@
+"""Pictures and texts as unit vectors in one space, the same on either runtime."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+from PIL import Image
+from tokenizers import Tokenizer
+
+from video_harness.models.download import DownloadProgress, fetch_files
+from video_harness.models.embedding.siglip import IMAGE_SIDE_PX, PATCH_SIDE_PX, PATCHES, TEXT_TOKENS, Siglip, Tower
+from video_harness.models.embedding.weights import Floats, Weight, locate_weights
+from video_harness.models.identity import DIMENSIONS, EMBEDDER_REPO, EMBEDDER_REVISION, on_apple_silicon
+
+Runtime = Literal["mlx", "onnx"]
+Item = TypeVar("Item")
+
+_WEIGHTS_FILE = "model.safetensors"
+_TOKENIZER_FILE = "tokenizer.json"
+_BATCH_SIZE = 4  # Bounds the memory of activations, however many items a caller passes.
+
+
+class ImageEncoder:
+    def __init__(self, on_download: DownloadProgress | None = None, runtime: Runtime | None = None) -> None:
+        weights = _weights(_fetch(on_download))
+        self._tower = _load_tower(Siglip.image_features, weights, runtime)
+
+    def embed(self, images: Sequence[Image.Image]) -> Floats:
+        """One row of unit length for each image."""
+        return _embed(images, _patches, self._tower)
+
+
+class TextEncoder:
+    def __init__(self, on_download: DownloadProgress | None = None, runtime: Runtime | None = None) -> None:
+        folder = _fetch(on_download)
+        weights = _weights(folder)
+        self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER_FILE))
+        self._tokenizer.enable_truncation(TEXT_TOKENS)
+        self._tokenizer.enable_padding(length=TEXT_TOKENS)
+        # The table is half of the model. Mapped, only the rows that queries use are ever read.
+        self._token_table = weights["text_model.embeddings.token_embedding.weight"].mapped()
+        self._tower = _load_tower(Siglip.text_features, weights, runtime)
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        """One row of unit length for each text, of which the first 63 tokens count."""
+        return _embed(texts, self._token_vectors, self._tower)
+
+    def _token_vectors(self, text: str) -> Floats:
+        # The model was trained on lower case, but its tokenizer keeps case.
+        token_ids: list[int] = self._tokenizer.encode(text.lower()).ids
+        return self._token_table[token_ids]
+
+
+def _fetch(on_download: DownloadProgress | None) -> Path:
+    """Both encoders' files, so that footage indexed while online can be searched offline."""
+    return fetch_files(EMBEDDER_REPO, EMBEDDER_REVISION, [_WEIGHTS_FILE, _TOKENIZER_FILE], on_download)
+
+
+def _weights(folder: Path) -> dict[str, Weight]:
+    # The cache holds links, and onnxruntime refuses one that leads out of its folder.
+    return locate_weights((folder / _WEIGHTS_FILE).resolve())
+
+
+def _load_tower(
+    tower: Tower[Any], weights: Mapping[str, Weight], runtime: Runtime | None
+) -> Callable[[Floats], Floats]:
+    if runtime == "mlx" or (runtime is None and on_apple_silicon()):
+        from video_harness.models.embedding.mlx_runtime import MlxTower
+
+        return MlxTower(tower, weights)
+    from video_harness.models.embedding.onnx_runtime import OnnxTower
+
+    return OnnxTower(tower, weights)
+
+
+def _patches(image: Image.Image) -> Floats:
+    """Squeezed to a square without cropping, as in training, and cut into one row per patch."""
+    square = image.convert("RGB").resize((IMAGE_SIDE_PX, IMAGE_SIDE_PX), Image.Resampling.BILINEAR)
+    pixels = np.asarray(square, np.float32) / 127.5 - 1
+    across = IMAGE_SIDE_PX // PATCH_SIDE_PX
+    grid = pixels.reshape(across, PATCH_SIDE_PX, across, PATCH_SIDE_PX, 3)
+    return grid.transpose(0, 2, 4, 1, 3).reshape(PATCHES, -1)
+
+
+def _embed(items: Sequence[Item], prepare: Callable[[Item], Floats], tower: Callable[[Floats], Floats]) -> Floats:
+    vectors = np.empty((len(items), DIMENSIONS), np.float32)
+    for start in range(0, len(items), _BATCH_SIZE):
+        batch = slice(start, start + _BATCH_SIZE)
+        vectors[batch] = tower(np.stack([prepare(item) for item in items[batch]]))
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors

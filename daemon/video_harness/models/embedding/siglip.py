@@ -1,0 +1,111 @@
+"""SigLIP 2 base at 224 px, written once over the few operations that both runtimes supply.
+
+Activations are matrices with one row per token, the whole batch stacked, except inside attention.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from video_harness.models.embedding.weights import Weight
+from video_harness.models.identity import DIMENSIONS
+
+IMAGE_SIDE_PX = 224
+PATCH_SIDE_PX = 16
+PATCHES = (IMAGE_SIDE_PX // PATCH_SIDE_PX) ** 2
+TEXT_TOKENS = 64
+LAYERS = 12
+HEADS = 12
+HEAD_WIDTH = DIMENSIONS // HEADS
+NORM_EPSILON = 1e-6
+
+T = TypeVar("T")
+
+
+class Operations(Protocol[T]):
+    """What a runtime supplies, over its own kind of tensor."""
+
+    def load(self, weight: Weight) -> T: ...
+    def add(self, a: T, b: T) -> T: ...
+    def reshape(self, x: T, shape: tuple[int, ...]) -> T: ...
+    def transpose(self, x: T, axes: tuple[int, ...]) -> T: ...
+    def take(self, x: T, index: int, axis: int) -> T: ...
+    def linear(self, x: T, weight: T, bias: T) -> T: ...
+    def layer_norm(self, x: T, scale: T, bias: T, epsilon: float) -> T: ...
+    def tanh_gelu(self, x: T) -> T: ...
+
+    def attention(self, queries: T, keys: T, values: T, scale: float) -> T:
+        """Each is (batch, head, token, feature). A batch of one set of queries serves any batch of keys."""
+
+
+@dataclass(frozen=True)
+class Siglip(Generic[T]):
+    ops: Operations[T]
+    weights: Mapping[str, Weight]
+
+    def image_features(self, patches: T) -> T:
+        """From (batch, patch, channel * row * column) to (batch, feature)."""
+        stem = "vision_model.embeddings"
+        # A convolution whose stride is its size is a linear layer over the patches.
+        kernel = self.weights[f"{stem}.patch_embedding.weight"].reshaped(DIMENSIONS, 3 * PATCH_SIDE_PX**2)
+        rows = self.ops.reshape(patches, (-1, kernel.shape[1]))
+        x = self.ops.linear(rows, self.ops.load(kernel), self._load(f"{stem}.patch_embedding.bias"))
+        x = self._encode(self.ops.reshape(x, (-1, PATCHES, DIMENSIONS)), "vision_model", PATCHES)
+        return self._pool(self._norm(x, "vision_model.post_layernorm"), "vision_model.head")
+
+    def text_features(self, token_vectors: T) -> T:
+        """From (batch, token, feature) to (batch, feature). Padding is attended to, as it was in training."""
+        x = self._encode(token_vectors, "text_model", TEXT_TOKENS)
+        last = self.ops.take(self.ops.reshape(x, (-1, TEXT_TOKENS, DIMENSIONS)), TEXT_TOKENS - 1, axis=1)
+        return self._linear(self._norm(last, "text_model.final_layer_norm"), "text_model.head")
+
+    def _encode(self, x: T, tower: str, tokens: int) -> T:
+        x = self.ops.add(x, self._load(f"{tower}.embeddings.position_embedding.weight"))
+        x = self.ops.reshape(x, (-1, DIMENSIONS))
+        for index in range(LAYERS):
+            layer = f"{tower}.encoder.layers.{index}"
+            normed = self._norm(x, f"{layer}.layer_norm1")
+            queries, keys, values = (self._linear(normed, f"{layer}.self_attn.{part}_proj") for part in "qkv")
+            attended = self._attend(queries, keys, values, tokens, tokens)
+            x = self.ops.add(x, self._linear(attended, f"{layer}.self_attn.out_proj"))
+            x = self.ops.add(x, self._mlp(self._norm(x, f"{layer}.layer_norm2"), f"{layer}.mlp"))
+        return x
+
+    def _pool(self, x: T, head: str) -> T:
+        """One learnt query attends to all the patches of each image."""
+        probe = self.ops.load(self.weights[f"{head}.probe"].reshaped(1, DIMENSIONS))
+        matrices = self.weights[f"{head}.attention.in_proj_weight"].split(3)
+        biases = self.weights[f"{head}.attention.in_proj_bias"].split(3)
+        queries, keys, values = (
+            self.ops.linear(source, self.ops.load(matrix), self.ops.load(bias))
+            for source, matrix, bias in zip((probe, x, x), matrices, biases, strict=True)
+        )
+        pooled = self._linear(self._attend(queries, keys, values, 1, PATCHES), f"{head}.attention.out_proj")
+        return self.ops.add(pooled, self._mlp(self._norm(pooled, f"{head}.layernorm"), f"{head}.mlp"))
+
+    def _attend(self, queries: T, keys: T, values: T, query_tokens: int, key_tokens: int) -> T:
+        swap_tokens_and_heads = (0, 2, 1, 3)
+
+        def by_head(x: T, tokens: int) -> T:
+            return self.ops.transpose(self.ops.reshape(x, (-1, tokens, HEADS, HEAD_WIDTH)), swap_tokens_and_heads)
+
+        attended = self.ops.attention(
+            by_head(queries, query_tokens), by_head(keys, key_tokens), by_head(values, key_tokens), HEAD_WIDTH**-0.5
+        )
+        return self.ops.reshape(self.ops.transpose(attended, swap_tokens_and_heads), (-1, DIMENSIONS))
+
+    def _mlp(self, x: T, name: str) -> T:
+        return self._linear(self.ops.tanh_gelu(self._linear(x, f"{name}.fc1")), f"{name}.fc2")
+
+    def _linear(self, x: T, name: str) -> T:
+        return self.ops.linear(x, self._load(f"{name}.weight"), self._load(f"{name}.bias"))
+
+    def _norm(self, x: T, name: str) -> T:
+        return self.ops.layer_norm(x, self._load(f"{name}.weight"), self._load(f"{name}.bias"), NORM_EPSILON)
+
+    def _load(self, name: str) -> T:
+        return self.ops.load(self.weights[name])
+
+
+Tower = Callable[[Siglip[T], T], T]
+"""`Siglip.image_features` or `Siglip.text_features`."""

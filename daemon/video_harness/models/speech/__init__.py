@@ -1,0 +1,1 @@
+"""Whisper, and the voice detector that keeps silence and music from it."""

@@ -1,0 +1,1 @@
+"""The same passes, run on a Dask cluster."""

@@ -1,0 +1,40 @@
+"""Readies a hit for placing: a whole sentence, the picture of separate sound, or tight edges."""
+
+from contextlib import suppress
+
+from msgspec import structs
+
+from video_harness.errors import BadMedia, MediaOffline
+from video_harness.passes.tasks import EmbedFrames
+from video_harness.protocol.editing import Shaping
+from video_harness.protocol.resolve import SourceRange
+from video_harness.search.edges import refine
+from video_harness.search.syntax import parse_query
+from video_harness.service.call import Call
+from video_harness.service.finding.searching import embed_words
+from video_harness.service.finding.synced_picture import picture_for
+from video_harness.service.lookup import media_named, source_of
+from video_harness.timebase import FrameRange
+
+
+def finished(call: Call, wanted: SourceRange, options: Shaping) -> SourceRange:
+    """Only a range that says what it matched is a hit. One without is somebody's own choice, and keeps its ends."""
+    media, span = media_named(call, wanted.media_id), FrameRange(wanted.source_in, wanted.source_out)
+    loaded = call.catalog.clip_with_vectors(media.media_id)
+    if loaded is None or not 0 < span.frames <= loaded[0].facts.frames - span.source_in:
+        return wanted
+    clip, vectors = loaded
+    if "speech" in wanted.matched and options.whole_sentences:
+        for sentence in [each for each in clip.passages_of("speech") if each.span.overlaps(span)]:
+            span = span.extended_to(sentence.span)
+    elif "picture" in wanted.matched and options.refine and (subject := parse_query(wanted.query).unquoted.strip()):
+        with suppress(MediaOffline, BadMedia):
+            source, (query,) = source_of(call, media), embed_words(call, subject)
+            span = refine(
+                clip, vectors @ query, span, lambda at: float(call.run(EmbedFrames(source, (at,)))[0] @ query)
+            )
+    if picture := picture_for(call, clip, span):
+        return structs.replace(
+            wanted, media_id=picture.path, source_in=picture.source_in, source_out=picture.source_out, frame=None
+        )
+    return structs.replace(wanted, source_in=span.source_in, source_out=span.source_out)

@@ -1,0 +1,133 @@
+"""One search: gathers what the ranking needs from the library and the workers, and finishes its hits."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from msgspec import structs
+
+from video_harness.index.catalog import Among
+from video_harness.index.clip import Vectors
+from video_harness.index.word_index import words_of
+from video_harness.models.identity import DIMENSIONS
+from video_harness.passes.tasks import EmbedFrames, EmbedImage, EmbedText
+from video_harness.protocol.searching import Found, Hit, Search, Take
+from video_harness.search.hits import grouped, take_of
+from video_harness.search.matches import Match
+from video_harness.search.ranking import Ranking
+from video_harness.search.scoring import CERTAIN, Target
+from video_harness.search.sieve import SHOT_SIZE_PROMPTS, Sieve
+from video_harness.search.syntax import Query, parse_query
+from video_harness.search.words import find_term
+from video_harness.service.call import Call
+from video_harness.service.finding.synced_picture import picture_for
+from video_harness.service.lookup import facts_of, media_named, scope_named, source_of
+from video_harness.timebase import FrameRange
+
+# Retakes fold into one hit, so more are ranked than will be shown.
+_MATCHES_PER_HIT = 2
+_REMEMBERED_TEXTS = 500
+
+
+def embed_words(call: Call, *texts: str) -> Vectors:
+    """Remembered, since paging, refining and narrowing a search all ask for the same words again."""
+    known = call.resources.text_vectors
+    if (vectors := known.get(texts)) is None:
+        if len(known) > _REMEMBERED_TEXTS:
+            known.clear()
+        if not call.resources.interactive_worker.loaded_models:
+            call.errand.advance("loading the search model", 0)
+        vectors = known[texts] = call.run(EmbedText(texts))
+    return vectors
+
+
+class Searching:
+    def __init__(self, call: Call, request: Search) -> None:
+        self._call, self._request, self._library = call, request, call.resources.library
+        self._query = parse_query(request.query) if request.query.strip() else Query()
+        self._scope = scope_named(call, request.scope)
+        self._locate = cache(lambda media_id: call.locations.find(media_id, self._paths))
+        self._paths = self._scope.paths
+
+    def run(self) -> Found:
+        request, among = self._request, self._among()
+        searched, finished = self._call.catalog.count_indexed(self._scope.media_ids)
+        failed = {
+            place.media_id for path in self._library.history.failures() if (place := self._call.locations.at(path))
+        }
+        unusable = sum(each in self._scope.media_ids and not self._call.catalog.summary(each) for each in failed)
+        found = Found(hits=[], searched=searched, not_indexed=len(self._scope.media_ids) - finished - unusable)
+        if searched:
+            ranking = Ranking(
+                self._call.catalog,
+                self._target(),
+                among,
+                lambda media_id: self._locate(media_id) is not None,
+                request.top_k * (_MATCHES_PER_HIT if request.group else 1),
+                request.nearest,
+                self._library.names.media_with,
+                self._sieve(among),
+            )
+            matches, verdicts = ranking.matches(self._query), self._library.corrections.verdicts(self._query.key)
+            groups = grouped(matches) if request.group else [[match] for match in matches]
+            found.hits = [self._hit(group, verdicts) for group in groups[: request.top_k]]
+        return found
+
+    def _among(self) -> Among:
+        filters, media_ids = self._query.filters, self._scope.media_ids
+        if self._scope.is_everything and not (filters.folders or filters.clip_tests):
+            return None
+        if filters.folders:
+            places = [place for root in self._paths or [Path("/")] for place in self._call.locations.under(root)]
+            places = [place for place in places if filters.admits_path(place.path)]
+            media_ids, self._paths = media_ids & {p.media_id for p in places}, tuple({p.path.parent for p in places})
+        for test in filters.clip_tests:
+            media_ids = {each for each in media_ids if (clip := self._call.catalog.summary(each)) and test(clip)}
+        return media_ids
+
+    def _target(self) -> Target:
+        query, request = self._query, self._request
+        subject = (
+            query.unquoted if not query.subject or not any(term.pass_name for term in query.required) else query.subject
+        )
+        words = embed_words(self._call, subject)[0] if subject else None
+        if request.like or request.like_image:
+            return Target.like(self._example(), words)
+        # With nothing to look for, every shot that passes the filters is a hit.
+        return Target(np.zeros(DIMENSIONS, np.float32), CERTAIN) if words is None else Target(words)
+
+    def _example(self) -> Vectors:
+        call, like = self._call, self._request.like
+        if like is None:
+            return np.asarray(call.run(EmbedImage(self._request.like_image or b""))[0])
+        media = media_named(call, like.media_id)
+        facts_of(call, media).check_frame(like.frame, media.whereabouts.path)
+        if (loaded := call.catalog.clip_with_vectors(media.media_id)) and loaded[0].moments:
+            place = loaded[0].moment_index_at(like.frame)
+            if loaded[0].moments[place].source_frame == like.frame or media.whereabouts.absent_drive:
+                return np.asarray(loaded[1][place])
+        return np.asarray(call.run(EmbedFrames(source_of(call, media), (like.frame,)))[0])
+
+    def _sieve(self, among: Among) -> Sieve:
+        call, query, like = self._call, self._query, self._request.like
+        sieve = Sieve(rejected=self._library.corrections.rejected(query.key))
+        if like:
+            own = sieve.rejected.setdefault(media_named(call, like.media_id).media_id, [])
+            own.append(FrameRange(like.frame, like.frame + 1))
+        for term in query.excluded:
+            sieve.unwanted_words.append(find_term(call.catalog, term, among))
+            if term.pass_name is None:
+                sieve.unwanted_media |= self._library.names.media_with(words_of(term.text), True)
+                sieve.unwanted_sights.append(embed_words(call, term.text)[0])
+        if size := query.filters.shot_size:
+            sieve.shot_size = size, embed_words(call, *SHOT_SIZE_PROMPTS)
+        return sieve
+
+    def _hit(self, group: list[Match], verdicts: dict[tuple[str, int], bool]) -> Hit:
+        takes: list[Take] = [
+            take_of(match, whereabouts, verdicts.get((match.clip.media_id, match.frame)))
+            for match in group
+            if (whereabouts := self._locate(match.clip.media_id))
+        ]
+        picture = picture_for(self._call, group[0].clip, group[0].span)
+        return Hit(**structs.asdict(takes[0]), similar=tuple(takes[1:]), picture=picture)

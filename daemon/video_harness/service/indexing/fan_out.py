@@ -1,0 +1,124 @@
+"""Spreads one job's turns over a Dask cluster, a file for each worker, while this machine's own queue goes on."""
+
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from video_harness.errors import HarnessError, WorkerFailed
+from video_harness.index.sidecar.whole_run import WholeRun
+from video_harness.passes.cluster.consignments import ClusterNews, Consignment, Exchange
+from video_harness.passes.tasks import Analyse
+from video_harness.service.errands import failure_of
+from video_harness.service.indexing.job import FileWork, IndexJob
+from video_harness.service.indexing.pace import Pace
+from video_harness.service.indexing.turn import Turn
+from video_harness.service.recipes import limits_for
+from video_harness.service.resources import Resources
+from video_harness.service.workers import Worker
+
+_BUILD_ON_PICTURE = ("text", "captions")
+_LINK_IDLE_EXIT_S = 3600
+
+
+class _Sent(NamedTuple):
+    turn: Turn
+    task: Analyse
+    at: float
+
+
+class FanOut:
+    def __init__(self, job: IndexJob, address: str, resources: Resources) -> None:
+        self._job, self._address, self._resources = job, address, resources
+        self._link = Worker("cluster", resources.home.logs, niceness=0, idle_exit_s=_LINK_IDLE_EXIT_S)
+        self._sent: dict[str, _Sent] = {}
+        self._workers = 0
+
+    def run(self) -> None:
+        """Returns when no file is pending, or the job is cancelled."""
+        job = self._job
+        job.pace = Pace()  # A cluster's speed says nothing of this machine's.
+        try:
+            while job.state == "running" and job.next_file():
+                self._exchange()
+        except Exception as error:
+            message = failure_of(error).message
+            for file in job.files:
+                if file.pending:
+                    file.fail(message)
+        finally:
+            # Dask drops the work of a client that has left.
+            self._link.close()
+
+    def _exchange(self) -> None:
+        job, limits = self._job, limits_for(self._job.settings)
+        held = job.paused or job.absent_drive
+        added = {} if held else dict(self._consignments())
+        withdrawn = list(self._sent) if held else []
+        for key in withdrawn:
+            self._sent.pop(key).turn.file.fraction = 0.0
+        if job.next_file():
+            request = Exchange(address=self._address, added=added, withdrawn=withdrawn, stall_s=limits.stall_s)
+            self._take_in(self._link.run(request, limits, lambda progress: None))
+
+    def _consignments(self) -> Iterator[tuple[str, Consignment]]:
+        """No more than the workers can begin, so that what the share gains meanwhile is not analysed again."""
+        for file in self._waiting_files():
+            if len(self._sent) >= max(self._workers, 1) or self._job.state != "running":
+                return
+            turn, key = Turn(self._job, file, self._resources), uuid.uuid4().hex
+            with _failing(turn):
+                if task := turn.begin():
+                    consignment = Consignment(task, _picture_run_for(task))
+                    self._sent[key] = _Sent(turn, task, time.monotonic())
+                    yield key, consignment
+
+    def _waiting_files(self) -> Iterator[FileWork]:
+        away = {sent.turn.file.path for sent in self._sent.values()}
+        for pass_name in self._job.order.passes:
+            yield from (file for file in self._job.files if file.pending[:1] == [pass_name] and file.path not in away)
+
+    def _take_in(self, news: ClusterNews) -> None:
+        job, self._workers = self._job, news.workers
+        job.waiting_for = None if news.workers else "a Dask worker"
+        for warning in news.warnings:
+            job.warn(warning)
+        for key, fraction in news.fractions.items():
+            file = self._sent[key].turn.file
+            file.fraction = max(file.fraction, fraction)
+        for key, outcome in news.outcomes.items():
+            sent = self._sent.pop(key)
+            with _failing(sent.turn):
+                self._receive(sent, outcome)
+        if names := ", ".join(f"{sent.turn.pass_name}: {sent.task.path.name}" for sent in self._sent.values()):
+            job.activity = f"on the cluster, {names}"
+
+    def _receive(self, sent: _Sent, outcome: bytes | HarnessError) -> None:
+        turn, task, catalog = sent.turn, sent.task, self._resources.catalog
+        if isinstance(outcome, HarnessError):
+            raise outcome
+        if (run := WholeRun.from_bytes(outcome, task.path, task.media_id, task.recipe)) is None:
+            raise WorkerFailed("The cluster sent back an incomplete run. Index it again.")
+        run.add_to_sidecar(task.sidecar_folder)
+        catalog.refresh(task.media_id)
+        turn.finish(task)
+        if summary := catalog.summary(task.media_id):
+            spent_s = (time.monotonic() - sent.at) / max(self._workers, 1)
+            self._job.pace.learn(turn.pass_name, summary, turn.file.size_bytes, 1, spent_s)
+
+
+def _picture_run_for(task: Analyse) -> bytes | None:
+    if task.recipe.pass_name not in _BUILD_ON_PICTURE:
+        return None
+    run = WholeRun.from_sidecar(task.sidecar_folder, task.media_id, "picture")
+    return run.to_bytes() if run else None
+
+
+@contextmanager
+def _failing(turn: Turn) -> Iterator[None]:
+    """One bad file never stops the others."""
+    try:
+        yield
+    except Exception as error:
+        turn.fail(error)

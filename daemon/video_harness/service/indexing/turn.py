@@ -1,0 +1,140 @@
+"""One pass over one file of a job, from the worker's start to what is made of its failure."""
+
+import logging
+import time
+from collections.abc import Callable
+
+from video_harness.errors import ModelError, WorkerFailed
+from video_harness.index.files.identity import stamp_of, unreadable
+from video_harness.index.files.subtitles import subtitles_beside
+from video_harness.media import PASS_ORDER
+from video_harness.models.identity import slow_blas_hint
+from video_harness.passes.tasks import Analyse, MlxSpec, Progress
+from video_harness.service.companions import source_to_analyse
+from video_harness.service.errands import Stage, failure_of
+from video_harness.service.indexing.job import FileWork, IndexJob
+from video_harness.service.recipes import Recipes, captioner_for_pass, limits_for
+from video_harness.service.resources import Resources
+from video_harness.service.workers import Worker
+
+log = logging.getLogger(__name__)
+# Reading a growing sidecar into the catalog may take at most this share of the time.
+_REFRESH_SHARE = 0.02
+# Nobody is there to run a watched folder again, so a file whose worker dies is given another.
+_WATCHED_ATTEMPTS = 3
+
+
+class Turn:
+    def __init__(self, job: IndexJob, file: FileWork, resources: Resources) -> None:
+        self.job, self.file, self.pass_name = job, file, file.pending[0]
+        self._resources = resources
+        self._recipes = Recipes(job.settings, job.order.mode, resources.library)
+        self._measured = time.monotonic(), file.fraction
+        self._refresh_at = 0.0
+
+    @property
+    def rank(self) -> tuple[int, bool, float]:
+        """Every file's picture pass goes before anyone's captions. Then what a user asked for last goes first."""
+        return PASS_ORDER.index(self.pass_name), not self.job.order.requested, -self.job.asked_at
+
+    @property
+    def worker(self) -> Worker:
+        large_model = self.pass_name in ("speech", "captions")
+        return self._resources.model_worker if large_model else self._resources.index_worker
+
+    def take(self, should_yield: Callable[[], bool]) -> None:
+        """Afterwards the pass is no longer pending, unless it yielded. Raises what went wrong."""
+        job, file, catalog = self.job, self.file, self._resources.catalog
+        if task := self.begin():
+            job.activity = f"{self.pass_name}: {file.path.name}"
+            try:
+                if not self.worker.run(task, limits_for(job.settings), self._follow, should_yield):
+                    return
+            finally:
+                job.activity, job.download = "queued", None
+                catalog.refresh(task.media_id)
+            self.finish(task)
+
+    def begin(self) -> Analyse | None:
+        """What a worker must do. None if an earlier run, here or on the share, has settled the pass."""
+        self.file.media_id = media_id = self._resources.library.locations.identify(self.file.path)
+        done = self._recipes.is_done(self._resources.catalog.summary(media_id), self.pass_name, self.file.path)
+        if self.job.order.force or not (done or self._copy_from_share(media_id)):
+            return self._task(media_id)
+        self._move_on()
+        return None
+
+    def finish(self, task: Analyse) -> None:
+        if self.job.share:
+            self.job.share.publish(task.media_id, self.pass_name)
+        self._move_on()
+
+    def fail(self, error: Exception) -> None:
+        job, file = self.job, self.file
+        whereabouts = self._resources.library.locations.find(file.media_id) if file.media_id else None
+        if whereabouts and whereabouts.absent_drive:
+            job.absent_drive = whereabouts.absent_drive
+            return
+        if whereabouts and whereabouts.path != file.path:
+            file.path = whereabouts.path
+            return
+        message = failure_of(unreadable(file.path, error) if isinstance(error, OSError) else error).message
+        log.warning("%s: %s", file.path, message)
+        file.crashes += isinstance(error, WorkerFailed)
+        if isinstance(error, WorkerFailed) and not job.order.requested and file.crashes < _WATCHED_ATTEMPTS:
+            return
+        if isinstance(error, ModelError):
+            # The next file would meet the same model.
+            for other in job.files:
+                if self.pass_name in other.pending:
+                    other.fail(message, self.pass_name)
+        else:
+            file.fail(message if str(file.path) in message else f"{file.path}: {message}")
+
+    def _copy_from_share(self, media_id: str) -> bool:
+        share, file = self.job.share, self.file
+        if not (share and share.fetch(media_id, self._recipes.acceptable(self.pass_name, file.path))):
+            return False
+        self._resources.catalog.refresh(media_id)
+        file.needed = tuple(name for name in file.needed if name != self.pass_name)
+        return True
+
+    def _move_on(self) -> None:
+        self.file.pending, self.file.fraction = self.file.pending[1:], 0.0
+
+    def _task(self, media_id: str) -> Analyse:
+        job, settings = self.job, self.job.settings
+        captioner = captioner_for_pass(settings) if self.pass_name == "captions" else None
+        subtitles = subtitles_beside(self.file.path) if self.pass_name == "speech" else None
+        runs_mlx = isinstance(captioner, MlxSpec) or (self.pass_name == "speech" and not subtitles)
+        if runs_mlx and (hint := slow_blas_hint()):
+            job.warn(hint)
+        return Analyse(
+            path=self.file.path,
+            source=source_to_analyse(self._resources.library, self.file.path),
+            media_id=media_id,
+            stamp=stamp_of(self.file.path),
+            sidecar_folder=self._resources.home.sidecars,
+            recipe=self._recipes.wanted(self.pass_name, self.file.path, captioner.name if captioner else None),
+            afresh=job.order.force and self.file.fraction == 0,
+            captioner=captioner,
+            caption_size_px=settings.caption_size_px,
+            subtitles=subtitles,
+            memory_limit_bytes=limits_for(settings).memory_bytes,
+        )
+
+    def _follow(self, progress: Progress) -> None:
+        job, file, catalog, now = self.job, self.file, self._resources.catalog, time.monotonic()
+        if progress.download:
+            name = f"downloading {progress.download}"
+            job.download = (job.download or Stage(name)).after(name, progress.fraction)
+            self._measured = now, file.fraction
+            return
+        job.download, file.fraction = None, max(file.fraction, progress.fraction)
+        if file.media_id and now >= self._refresh_at:
+            catalog.refresh(file.media_id)
+            self._refresh_at = now + (time.monotonic() - now) / _REFRESH_SHARE
+        measured_at, fraction = self._measured
+        if file.media_id and (summary := catalog.summary(file.media_id)) and file.fraction > fraction:
+            job.pace.learn(self.pass_name, summary, file.size_bytes, file.fraction - fraction, now - measured_at)
+            self._measured = now, file.fraction

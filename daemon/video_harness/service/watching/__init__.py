@@ -1,0 +1,1 @@
+"""Watched folders, from a change on disk to an indexing job."""

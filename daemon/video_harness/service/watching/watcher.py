@@ -1,0 +1,45 @@
+"""The watched folders of one home."""
+
+import threading
+from pathlib import Path
+
+from video_harness.errors import InvalidRequest
+from video_harness.index.library.watched import WatchedFolder
+from video_harness.protocol.watching import WatchStatus
+from video_harness.service.indexing.scheduler import Scheduler
+from video_harness.service.resources import Resources
+from video_harness.service.watching.folder_watch import FolderWatch
+
+_START_WAIT_S = 1
+
+
+class Watcher:
+    def __init__(self, resources: Resources, scheduler: Scheduler) -> None:
+        self._resources, self._scheduler, self._stored = resources, scheduler, resources.library.watched
+        self._lock = threading.Lock()
+        self._watches = {Path(folder.path): FolderWatch(folder, resources, scheduler) for folder in self._stored.all()}
+
+    def add(self, folder: WatchedFolder) -> None:
+        with self._lock:
+            self._stored.save(folder)
+            if former := self._watches.get(Path(folder.path)):
+                former.cancel()
+            watch = self._watches[Path(folder.path)] = FolderWatch(folder, self._resources, self._scheduler)
+        watch.started.wait(_START_WAIT_S)
+
+    def remove(self, folders: set[Path]) -> None:
+        with self._lock:
+            if unknown := folders - self._watches.keys():
+                raise InvalidRequest(f"{min(unknown)} is not watched. `video-harness watch` lists those that are.")
+            for folder in folders:
+                self._stored.remove(folder)
+                self._watches.pop(folder).cancel()
+
+    def statuses(self) -> list[WatchStatus]:
+        with self._lock:
+            return [self._watches[folder].status() for folder in sorted(self._watches)]
+
+    def close(self) -> None:
+        with self._lock:
+            for watch in self._watches.values():
+                watch.stop()

@@ -1,0 +1,1 @@
+"""What the decoder stands on: containers, packets, and the facts that a file holds."""
