@@ -16,6 +16,7 @@ import numpy as np
 
 from benchmarks import SHARED_MEDIA, WORK_FOLDER, read_labels, report
 from benchmarks.product import PeakMemory, running_product
+from tests.recipes import picture_recipe
 from video_harness.home import Home
 from video_harness.index.catalog import Catalog
 from video_harness.index.clip import pack_vectors, unpack_vectors
@@ -25,7 +26,6 @@ from video_harness.index.sidecar import sidecar_path
 from video_harness.index.sidecar.records import Checkpoint, Header, RunEnd, RunStart, Sample, ShotStart
 from video_harness.media import Boundary, MediaFacts
 from video_harness.models.embedding.encoders import TextEncoder
-from video_harness.passes.tasks import picture_recipe
 from video_harness.protocol.searching import Search
 from video_harness.search.query import subject_of
 from video_harness.serial import to_json

@@ -341,6 +341,16 @@ function primitives.read_pool(project, request)
     return { clips = clips, total = #entries }
 end
 
+function primitives.read_clips(project, request)
+    local clips = json.list()
+    for index, clip_id in ipairs(request.clip_ids) do
+        local entry = find_entry(project, clip_id)
+        if not entry then return json.list() end
+        clips[index] = describe_clip(entry.clip, entry.bin)
+    end
+    return clips
+end
+
 function primitives.import_media(project, request, before_write)
     local pool, root = project:GetMediaPool(), root_of(project)
     local editors_bin, bin = pool:GetCurrentFolder(), top_level_bin(project, request.bin_name)

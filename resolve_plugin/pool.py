@@ -47,6 +47,16 @@ def read_pool(scope: Scope, request: Json) -> Json:
     return {"clips": [describe_clip(path, clip) for path, clip in shown], "total": len(clips)}
 
 
+def read_clips(scope: Scope, request: Json) -> List[Json]:
+    clips = []
+    for clip_id in request["clip_ids"]:
+        found = scope.locate(clip_id)
+        if not found:
+            return []
+        clips.append(describe_clip(*found))
+    return clips
+
+
 def _top_level_bin(root: Any, name: str) -> Any:
     return next((folder for folder in as_list(root.GetSubFolderList()) if folder.GetName() == name), None)
 

@@ -8,6 +8,7 @@ from .scope import ClipPlaces, Refusal, Scope, open_project
 
 _GUARDED: Dict[str, Callable[[Scope, Json], Any]] = {
     "read_pool": pool.read_pool,
+    "read_clips": pool.read_clips,
     "import_media": pool.import_media,
     "set_in_out": pool.set_in_out,
     "set_keywords": pool.set_keywords,

@@ -1,5 +1,6 @@
 """Failures meant for users. A message names the file or argument, the cause and what to do next."""
 
+from pathlib import Path
 from typing import ClassVar
 
 
@@ -59,6 +60,10 @@ class WorkerFailed(HarnessError):
     code = "worker_failed"
 
 
+class WorkerCrashed(WorkerFailed):
+    """Unlike a hang or a passed ceiling, this may be none of the task's doing."""
+
+
 class UnknownJob(HarnessError):
     code = "unknown_job"
 
@@ -97,6 +102,12 @@ class GuardFailed(HarnessError):
 
 class Cancelled(HarnessError):
     code = "cancelled"
+
+
+def unreadable(path: Path, error: OSError) -> BadMedia:
+    if isinstance(error, FileNotFoundError):
+        return BadMedia(f"{path} does not exist. Check the path, and that its drive is connected.")
+    return BadMedia(f"{path} cannot be read: {error.strerror}. Check its permissions and its drive.")
 
 
 def error_from(code: str, message: str) -> HarnessError:

@@ -16,6 +16,7 @@ SOUND_SUFFIXES = frozenset(
     {".aif", ".aifc", ".aiff", ".bwf", ".caf", ".flac", ".m4a", ".mp3", ".oga", ".ogg", ".opus", ".wav"}
 )
 
+MediaKind = Literal["video", "still", "sound"]
 SampleMode = Literal["scene", "dense"]
 PassName = Literal["picture", "text", "speech", "captions"]
 PASS_ORDER: tuple[PassName, ...] = get_args(PassName)
@@ -32,7 +33,7 @@ class AudioTrack(Struct, frozen=True, kw_only=True):
 class MediaFacts(Struct, frozen=True, kw_only=True):
     """All that frame arithmetic needs, so that it never has to open the file again."""
 
-    kind: Literal["video", "still", "sound"]
+    kind: MediaKind
     media_fps: Fraction
     frames: int
     stored_frames: int

@@ -1,11 +1,8 @@
 """What a hit's fields mean."""
 
-from pathlib import Path
-
 from .operations import Json
 
 CUT_OFF = 0.5
-SOUND_SUFFIXES = {".aif", ".aifc", ".aiff", ".bwf", ".caf", ".flac", ".m4a", ".mp3", ".oga", ".ogg", ".opus", ".wav"}
 _RANGE_FIELDS = ("media_id", "source_in", "source_out", "frame", "confidence", "matched")
 
 
@@ -25,7 +22,7 @@ def seen_as(hit: Json) -> Json:
 
 
 def has_picture(hit: Json) -> bool:
-    return Path(seen_as(hit)["path"]).suffix.lower() not in SOUND_SUFFIXES
+    return bool(seen_as(hit)["kind"] != "sound")
 
 
 def frame_of(hit: Json) -> Json:

@@ -46,7 +46,7 @@ class Luts:
     def _change(self, path: str, lut: Optional[str], outcome: str) -> None:
         def changed(result: Json) -> None:
             self._show(result["luts"])
-            self._operations.show_done(outcome, [])
+            self._operations.show_done(outcome, result["warnings"])
             if result["job_id"]:
                 self._progress.follow(result["job_id"], then=self._thumbnails.forget_fetched)
 

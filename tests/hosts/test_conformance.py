@@ -83,6 +83,13 @@ def test_a_pool_clip_arrives_as_text(double, ask):
     }
 
 
+def test_clips_are_read_by_id_unless_one_has_gone(double, ask, clip):
+    other = double.add_clip("/footage/b.mov")
+    found = ask(p.ReadClips, clip_ids=[clip.unique_id, other.unique_id])
+    assert [(each.name, each.bin) for each in found] == [("a.mov", "Master/Day 1"), ("b.mov", "Master")]
+    assert ask(p.ReadClips, clip_ids=[clip.unique_id, "gone"]) == []
+
+
 def test_the_pool_is_read_by_part_and_page(double, ask):
     bins = {"a": "Master", "b": "Master/Day 1", "c": "Master/Day 1/Drone", "d": "Master/Day 2"}
     clips = {name: double.add_clip(f"/footage/{name}", bin=path) for name, path in bins.items()}
@@ -297,6 +304,7 @@ def test_every_guard_holds_when_another_timeline_or_project_is_open(double, ask,
         p.Park: on_timeline | {"timecode": "01:00:01:00"},
     }
     needing_the_project = needing_the_timeline | {
+        p.ReadClips: {"clip_ids": [clip.unique_id]},
         p.ReadPool: {"part": "project", "offset": 0, "limit": 1},
         p.ImportMedia: {"bin_name": "Ours", "paths": [still]},
         p.ReadMarkers: {"owner": on_clip(clip)},

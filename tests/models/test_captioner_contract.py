@@ -36,6 +36,7 @@ def seen_by_ollama(real_ollama):
     return look_at_the_cat(OllamaCaptioner(real_ollama, "llava", 240))
 
 
+@pytest.mark.timeout(1200)  # Without OpenBLAS, MLX takes minutes over one frame.
 @pytest.mark.parametrize("seen", ["seen_by_mlx", "seen_by_ollama"])
 def test_a_captioner_answers_in_prose_and_captions_to_the_schema(seen, request):
     answer, caption = request.getfixturevalue(seen)

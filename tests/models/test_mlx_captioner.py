@@ -41,9 +41,9 @@ def test_memory_is_returned_after_each_frame_and_on_closing(tiny_qwen):
     captioner = load(tiny_qwen)
     captioner.answer(photo("chelsea.png"), "Describe it.", 5)
     assert mx.get_cache_memory() < 50_000  # The frame alone takes megabytes.
-    loaded_bytes = captioner.active_memory_bytes()
+    loaded_bytes = mx.get_active_memory()
     captioner.close()
-    assert loaded_bytes - captioner.active_memory_bytes() > (tiny_qwen / "model.safetensors").stat().st_size * 0.9
+    assert loaded_bytes - mx.get_active_memory() > (tiny_qwen / "model.safetensors").stat().st_size * 0.9
 
 
 def test_the_memory_limit_reaches_mlx(tiny_qwen):

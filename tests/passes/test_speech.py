@@ -131,3 +131,12 @@ def test_a_sound_file_is_media_and_its_subtitles_are_followed(harness, tmp_path)
     harness.run("watch", tmp_path, "--passes", "speech")
     (tmp_path / "take.srt").write_text("1\n00:00:01,000 --> 00:00:03,000\nFinal words.\n")
     eventually(lambda: transcript()[-1] == "Final words.")
+
+
+def test_subtitles_beside_one_copy_serve_the_other(harness, tmp_path):
+    (tmp_path / "backup").mkdir()
+    path, copy = (write_wav(folder / "take.wav", tone(4, 440)) for folder in (tmp_path, tmp_path / "backup"))
+    path.with_suffix(".srt").write_text("1\n00:00:01,000 --> 00:00:03,000\nRolling.\n")
+    harness.run("index", path, "--passes", "speech")
+    assert harness.json("index", copy, "--passes", "speech")[0]["status"] == "unchanged"
+    assert [(hit["kind"], hit["words"]) for hit in harness.json("search", "said:rolling")] == [("sound", "Rolling.")]

@@ -150,3 +150,22 @@ def test_keywords_are_merged_and_in_and_out_are_set(harness, footage, double):
     assert clip.metadata["Keywords"] == "Cat, day,red shiny car"
     harness.call(resolve.SetClipInOut(*ranges_of(footage.film, (10, 20))))
     assert clip.mark_in_out == (10, 19)
+
+
+def test_a_second_hit_is_shown_without_reading_the_whole_pool(harness, double, footage):
+    for number in range(300):
+        double.add_offline_clip(f"/Volumes/Unplugged/{number}.mov")
+    first, second = ranges_of(footage.film, (10, 20), (50, 60))
+    harness.call(resolve.ShowInResolve(first))
+    calls_before = double.calls["GetClipProperty"]
+    harness.call(resolve.ShowInResolve(second))
+    assert double.calls["GetClipProperty"] - calls_before == 1
+    assert harness.call(resolve.ReadUnderPlayhead()).frame == 55
+
+
+def test_a_clip_that_was_relinked_since_is_not_taken_for_the_old_media(harness, double, footage):
+    clip = double.add_clip(footage.film)
+    harness.call(PlaceRanges("First", ranges_of(footage.film, (10, 20))))
+    clip.properties["File Path"] = footage.drop
+    assert harness.call(PlaceRanges("Second", ranges_of(footage.film, (10, 20)))).appended == 1
+    assert len([each for each in double.clips if each.properties["File Path"] == footage.film]) == 1

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from msgspec import structs
 
+from tests.recipes import picture_recipe
 from video_harness.index.catalog import Catalog
 from video_harness.index.clip import pack_vectors
 from video_harness.index.library.locations import Whereabouts
@@ -14,7 +15,6 @@ from video_harness.index.sidecar import appending_to
 from video_harness.index.sidecar.records import CaptionRecord, Header, Sample, ScreenText, Sentence, ShotStart
 from video_harness.media import Boundary, MediaFacts, Word
 from video_harness.models.identity import DIMENSIONS
-from video_harness.passes.tasks import picture_recipe
 from video_harness.search.hits import take_of
 from video_harness.search.ranking import Ranking
 from video_harness.search.scoring import Target

@@ -71,7 +71,7 @@ def test_operators_are_read_and_the_rest_is_words():
 )
 def test_filters_choose_clips(typed, admitted):
     facts = {"duration_s": 90, "width": 9, "height": 16, "camera": "Sony ILME-FX3", "shoot_date": "2026-03-14"}
-    clip, query = Summary(finished={}, shots=1, moments=1, damaged=0, **facts), parse_query(typed)
+    clip, query = Summary(finished={}, kind="video", shots=1, moments=1, damaged=0, **facts), parse_query(typed)
     assert query.subject == "" and all(test(clip) for test in query.filters.clip_tests) == admitted
 
 

@@ -123,6 +123,14 @@ def test_a_hung_worker_is_ended_and_the_queue_goes_on(harness, reel, tmp_path):
     assert "no progress" in reports[0]["error"]
 
 
+def test_a_search_outlives_a_worker_killed_under_it(harness, reel):
+    harness.run("index", reel)
+    job_id = harness.client.submit(Search("a cat"), 0).job_id
+    eventually(lambda: harness.call(GetStatus()).workers)
+    worker_named(harness, "interactive").kill()
+    assert harness.client.wait_for(job_id).result["hits"][0]["source_in"] == 0
+
+
 def test_a_worker_over_the_memory_ceiling_is_ended(harness, tmp_path):
     harness.configure(memory_ceiling_gb=0.2)
     result = harness.run("index", write_numbered_clip(tmp_path / "clip.mp4"), status=1)

@@ -6,7 +6,7 @@ import psutil
 import pytest
 from PIL import Image
 
-from tests.clips import read_number, write_numbered_clip
+from tests.clips import numbered_image, read_number, write_clip, write_numbered_clip
 from tests.harness import eventually
 from video_harness.errors import NotIndexed
 from video_harness.home import Home
@@ -68,6 +68,15 @@ def test_questions_and_picture_passes_go_ahead_of_captions(harness, reel, ollama
     assert generations(ollama)[2]["prompt"] == "What objects are visible?"
     assert harness.client.wait_for(captions).status == "done"
     assert ollama.requests[-1][1]["keep_alive"] == 0
+
+
+def test_finding_shots_for_a_caller_goes_ahead_of_a_long_file(harness, tmp_path):
+    images = (numbered_image(0, frame // 10, (320, 180)) for frame in range(1200))
+    long = write_clip(tmp_path / "long.mp4", images, fps=1, gop=1)
+    job_id = harness.call(Index((str(long),))).job_id
+    eventually(lambda: harness.call(GetJob(job_id)).shots_found)
+    assert len(harness.json("shots", write_numbered_clip(tmp_path / "short.mp4", 40, cuts=[20]))) == 2
+    assert harness.call(GetJob(job_id)).status == "running"
 
 
 def test_a_question_reaches_ollama_as_designed(harness, ollama, tmp_path):

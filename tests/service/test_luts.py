@@ -80,3 +80,9 @@ def test_the_nearest_choice_wins_and_speech_takes_no_notice(tmp_path):
     assert [recipes.wanted("text", Path(clip)).lut for clip in clips] == [clips[0], "/shoot/day 1", "/shoot", ""]
     assert recipes.wanted("speech", Path(clips[0])).lut == ""
     library.close()
+
+
+def test_a_lut_for_offline_footage_says_what_is_left_to_do(harness, clip, tmp_path):
+    harness.run("index", clip)
+    clip.parent.rename(tmp_path / "unplugged")
+    assert "Connect card" in harness.run("lut", tmp_path, write_lut(tmp_path / "look.cube", (0, 1, 0))).stderr

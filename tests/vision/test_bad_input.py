@@ -56,7 +56,7 @@ def test_what_is_not_media_is_refused(tmp_path, name, content, cause):
 
 
 def test_what_cannot_be_read_is_refused(tmp_path):
-    assert_refused(tmp_path / "gone.mp4", "cannot be read: No such file")
+    assert_refused(tmp_path / "gone.mp4", "does not exist")
     assert_refused(tmp_path, "not a file")
 
 

@@ -21,6 +21,8 @@ def lut(path: str | None, cube: str | None, remove: bool) -> None:
         raise click.UsageError("Give a folder or a clip, and then either a .cube file or --remove.")
     else:
         changed = call(SetLut(path, cube))
+        for warning in changed.warnings:
+            warn(warning)
         if changed.job_id and (failure := follow(changed.job_id).error):
             raise error_from(failure.code, failure.message)
         luts = changed.luts

@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 
 from video_harness.index.sidecar import Run, Sidecar
 from video_harness.index.sidecar.records import CaptionRecord, Damage, Recipe, Sample, ScreenText, Sentence, ShotStart
-from video_harness.media import Boundary, MediaFacts, Shot, Word
+from video_harness.media import Boundary, MediaFacts, MediaKind, Shot, Word
 from video_harness.models.identity import DIMENSIONS, EMBEDDER
 from video_harness.timebase import FrameRange
 
@@ -73,6 +73,11 @@ class Clip(Struct, frozen=True, kw_only=True):
         ends = [b.blend.source_in if b.blend else b.source_frame for b in self.boundaries[after : after + 1]]
         return FrameRange(max(starts, default=0), min(ends, default=self.facts.frames))
 
+    def shot_at(self, frame: int) -> FrameRange:
+        """Less its dissolves, whose frames show the neighbouring shot too, but never less that frame."""
+        own = FrameRange(frame, frame + 1)
+        return self.shots_around(own).extended_to(own)
+
     def moment_index_at(self, frame: int) -> int:
         return max(0, bisect_right(self.moments, frame, key=lambda moment: moment.source_in) - 1)
 
@@ -99,6 +104,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     """The little that is kept in memory for every media."""
 
     finished: dict[str, Recipe]
+    kind: MediaKind
     shots: int
     moments: int
     damaged: int
@@ -141,6 +147,7 @@ class Digest(Struct, frozen=True):
         )
         summary = Summary(
             finished={name: run.recipe for name, run in runs.items() if run.finished},
+            kind=facts.kind,
             shots=len(boundaries),
             moments=len(samples),
             damaged=len(clip.damaged),

@@ -14,12 +14,10 @@ from video_harness.errors import HarnessError, InvalidRequest
 from video_harness.mcp.tools import Json, offered_tools
 from video_harness.protocol.client import Client
 from video_harness.protocol.footage import Image
-from video_harness.protocol.jobs import Failure, JobStatus, Running
+from video_harness.protocol.jobs import MAX_WAIT_S, Failure, JobStatus, Running
 from video_harness.protocol.table import OPERATIONS
 from video_harness.serial import to_json, to_plain
 
-# Most clients give up on a call after a minute.
-_MAX_WAIT_S = 50
 _INSTRUCTIONS = """\
 Finds shots in video footage on this machine from a description, and hands them to DaVinci Resolve.
 1. list_media shows what is known. Index a clip with clip_describe_start, which takes any file's absolute path, and \
@@ -63,7 +61,7 @@ class Door:
     def _call(self, name: str, arguments: Json) -> types.CallToolResult:
         if (tool := self._tools.get(name)) is None:
             raise InvalidRequest(f"There is no tool {name!r}. The tools are: {', '.join(self._tools)}.")
-        match result := self._client.submit(tool.request(arguments), _MAX_WAIT_S):
+        match result := self._client.submit(tool.request(arguments), MAX_WAIT_S):
             case Image():
                 return types.CallToolResult(content=[types.ImageContent(**to_plain(result))])
             case JobStatus():

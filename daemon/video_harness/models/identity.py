@@ -44,6 +44,11 @@ def default_speech_model() -> str:
     return LARGE_SPEECH_MODEL if on_apple_silicon() else SMALL_SPEECH_MODEL
 
 
+def loaded_bytes(stored_bytes: int) -> int:
+    """The memory that an MLX model's weights take. On the CPU they are widened to 32 bits, usually from 16."""
+    return stored_bytes if on_apple_silicon() else 2 * stored_bytes
+
+
 def model_environment() -> dict[str, str]:
     """Variables to add to a child process that runs MLX, whose Linux wheel bundles only the slow reference BLAS."""
     library = _openblas()

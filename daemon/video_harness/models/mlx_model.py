@@ -11,6 +11,7 @@ import mlx.core as mx
 
 from video_harness.errors import ModelError
 from video_harness.models.download import WEIGHTS_PATTERN, DownloadProgress, fetch_files, first_line
+from video_harness.models.identity import loaded_bytes
 
 _MODEL_FILES = [WEIGHTS_PATTERN, "*.json", "*.jinja", "*.model", "*.tiktoken", "*.txt"]
 
@@ -38,13 +39,13 @@ class MlxModel:
 
     def _check_fit(self, weight_bytes: int) -> None:
         limit_bytes = self._memory_limit_bytes
-        if limit_bytes is None or _loaded_bytes(weight_bytes) <= limit_bytes:
+        if limit_bytes is None or loaded_bytes(weight_bytes) <= limit_bytes:
             return
-        fitting = (name for name, size in self.smaller_models_bytes if _loaded_bytes(size) <= limit_bytes)
+        fitting = (name for name, size in self.smaller_models_bytes if loaded_bytes(size) <= limit_bytes)
         smaller = next((name for name in fitting if name != self._name), self.smaller_models_bytes[-1][0])
         alternative = "" if smaller == self._name else f", or choose a smaller model such as {smaller}"
         raise ModelError(
-            f"The model {self._name} needs {_loaded_bytes(weight_bytes) / 1e6:,.0f} MB for its weights, and the memory "
+            f"The model {self._name} needs {loaded_bytes(weight_bytes) / 1e6:,.0f} MB for its weights, and the memory "
             f"limit is {limit_bytes / 1e6:,.0f} MB. Raise the limit{alternative}."
         )
 
@@ -63,8 +64,3 @@ class MlxModel:
 def on_cpu() -> bool:
     """There models run in 32 bits, since BLAS speeds up no other type."""
     return bool(mx.default_device() == mx.cpu)
-
-
-def _loaded_bytes(stored_bytes: int) -> int:
-    """On the CPU weights are widened to 32 bits, usually from 16."""
-    return stored_bytes * 2 if on_cpu() else stored_bytes

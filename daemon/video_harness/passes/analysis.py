@@ -1,7 +1,7 @@
 """Indexes one file: a function from a path to sidecar records, which knows nothing of who calls it."""
 
-from video_harness.errors import BadMedia
-from video_harness.index.files.identity import media_id_of, stamp_of, unreadable
+from video_harness.errors import BadMedia, unreadable
+from video_harness.index.files.identity import media_id_of, stamp_of
 from video_harness.index.sidecar import SidecarWriter, appending_to
 from video_harness.index.sidecar.records import Header
 from video_harness.passes.captions import captions_pass

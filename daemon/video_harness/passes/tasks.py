@@ -7,20 +7,13 @@ from msgspec import Struct
 
 from video_harness.index.clip import Vectors
 from video_harness.index.sidecar.records import Recipe
-from video_harness.media import MediaFacts, SampleMode
-from video_harness.models.identity import EMBEDDER
+from video_harness.media import MediaFacts
 from video_harness.timebase import FrameRange
 
 Outcome = TypeVar("Outcome")
 
 # Raising a pass's number makes earlier runs of it count as not done.
 ALGORITHMS = {"shots": 1, "picture": 1, "text": 1, "speech": 1, "captions": 1}
-
-
-def picture_recipe(pass_name: str = "picture", mode: SampleMode = "scene") -> Recipe:
-    """For running the `picture` or `shots` pass with no daemon and no LUT."""
-    model = EMBEDDER if pass_name == "picture" else ""
-    return Recipe(pass_name=pass_name, model=model, mode=mode, algorithm=ALGORITHMS[pass_name])
 
 
 class MlxSpec(Struct, frozen=True):

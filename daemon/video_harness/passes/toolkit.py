@@ -5,8 +5,9 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from video_harness.errors import unreadable
 from video_harness.index.files.footage import decodable_path
-from video_harness.index.files.identity import stamp_of, unreadable
+from video_harness.index.files.identity import stamp_of
 from video_harness.models.identity import EMBEDDER_REPO
 from video_harness.passes.tasks import CaptionerSpec, Footprint, OllamaSpec, Progress, Source
 from video_harness.vision.lut import Lut, load_lut

@@ -12,7 +12,7 @@ from video_harness import __version__
 from video_harness.errors import Cancelled, DaemonUnavailable, error_from
 from video_harness.home import OVERRIDING_VARIABLES, Home
 from video_harness.protocol.discovery import Connection, find_daemon, start_daemon, stop_daemon
-from video_harness.protocol.jobs import GetJob, JobStatus, Running
+from video_harness.protocol.jobs import MAX_WAIT_S, GetJob, JobStatus, Running
 from video_harness.protocol.table import Request, Result, operation_of
 from video_harness.protocol.wire import PROTOCOL_VERSION, Envelope, Reply, check_request_size
 from video_harness.serial import from_json, from_plain, to_json, to_plain
@@ -39,7 +39,7 @@ class Client:
 
     def call(self, request: Request[Result], follow: Callable[[str], JobStatus] | None = None) -> Result:
         """Wait for the result. If it takes over a second, `follow` is given the job's id to see it to its end."""
-        reply = self.submit(request, 1 if follow else 50)
+        reply = self.submit(request, 1 if follow else MAX_WAIT_S)
         if not isinstance(reply, Running):
             return reply
         status = (follow or self.wait_for)(reply.job_id)
@@ -50,7 +50,7 @@ class Client:
         return cast(Result, from_plain(status.result, operation_of(request).result_type))
 
     def wait_for(self, job_id: str) -> JobStatus:
-        while (status := self.call(GetJob(job_id, 50))).status == "running":
+        while (status := self.call(GetJob(job_id, MAX_WAIT_S))).status == "running":
             pass
         return status
 

@@ -51,12 +51,18 @@ class Shaping(Request[CutResult], frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.longest_s is not None and self.longest_s < self.shortest_s:
             raise InvalidRequest("The longest length is under the shortest. Swap them.")
-        for query in getattr(self, "queries", ()):
-            check_text("query", query)
-        if isinstance(hits := getattr(self, "hits_per_query", 1), int):
-            check_top_k(hits)
-        if (name := getattr(self, "timeline_name", None)) is not None and not name.strip():
-            raise InvalidRequest("The timeline's name is empty. Give it one, such as Selects.")
+
+
+def _check_queries(queries: tuple[str, ...], hits_per_query: int | str) -> None:
+    for query in queries:
+        check_text("query", query)
+    if isinstance(hits_per_query, int):
+        check_top_k(hits_per_query)
+
+
+def _check_timeline_name(name: str | None) -> None:
+    if name is not None and not name.strip():
+        raise InvalidRequest("The timeline's name is empty. Give it one, such as Selects.")
 
 
 @operation("cut", slow=True)
@@ -68,6 +74,11 @@ class Cut(Shaping, frozen=True):
     scope: Scope = ()
     timeline_name: TimelineName | None = None
     hits_per_query: HitsPerQuery = 1
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_queries(self.queries, self.hits_per_query)
+        _check_timeline_name(self.timeline_name)
 
 
 @operation("timeline_cut_from_visual", slow=True)
@@ -83,6 +94,11 @@ class CutFromVisual(Shaping, frozen=True):
     queries: Queries
     hits_per_query: HitsPerQuery = 1
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_queries(self.queries, self.hits_per_query)
+        _check_timeline_name(self.timeline_name)
+
 
 @operation("timeline_place", slow=True)
 class PlaceRanges(Shaping, frozen=True):
@@ -91,3 +107,7 @@ class PlaceRanges(Shaping, frozen=True):
 
     timeline_name: TimelineName
     ranges: Annotated[tuple[SourceRange, ...], Meta(min_length=1)]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_timeline_name(self.timeline_name)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from video_harness.media import Shot
+from video_harness.media import MediaKind, Shot
 from video_harness.protocol.table import Request, operation
 
 MediaName = Annotated[str, Meta(description="A media id, an absolute path, or a file name that is unambiguous.")]
@@ -22,6 +22,7 @@ class FrameOf(Struct, frozen=True):
 class Probed(Struct, kw_only=True):
     media_id: str
     path: str
+    kind: MediaKind
     media_fps: Fraction
     frames: int
     stored_frames: int

@@ -8,6 +8,9 @@ from video_harness.media import PassName, SampleMode
 from video_harness.protocol.footage import MediaName
 from video_harness.protocol.table import Request, operation
 
+# Most agents' clients give up on a call after a minute.
+MAX_WAIT_S = 50
+
 JobState = Literal["running", "done", "failed", "cancelled"]
 
 
@@ -88,7 +91,7 @@ class GetJob(Request[JobStatus], frozen=True):
     `progress` is 0 to 1. When it is done, `result` holds what the job produced."""
 
     job_id: str
-    wait_s: Annotated[float, Meta(ge=0, le=50, description="Wait up to this many seconds for the job to end.")] = 0
+    wait_s: Annotated[float, Meta(ge=0, le=MAX_WAIT_S, description="The most seconds to wait for the job to end.")] = 0
 
 
 @operation("job_cancel")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from video_harness.media import Transition
+from video_harness.media import MediaKind, Transition
 from video_harness.protocol.footage import FrameOf, Image, MediaName
 from video_harness.protocol.searching import Scope
 from video_harness.protocol.table import Request, operation
@@ -19,6 +19,7 @@ class MediaEntry(Struct, kw_only=True, omit_defaults=True):
     path: str
     passes: list[str]
     """Those that have finished. With none, it cannot be searched yet."""
+    kind: MediaKind | None = None
     duration_s: float | None = None
     shots: int | None = None
     offline_drive: str | None = None

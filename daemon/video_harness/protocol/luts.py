@@ -16,6 +16,7 @@ class LutStatus(Struct, kw_only=True):
 class LutsChanged(Struct, kw_only=True):
     job_id: Annotated[str | None, Meta(description="Indexes the affected clips again. Null if there are none.")]
     luts: list[LutStatus]
+    warnings: list[str] = []
 
 
 @operation("lut_set")

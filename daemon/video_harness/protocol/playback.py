@@ -5,14 +5,14 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from video_harness.media import Shot
+from video_harness.media import MediaKind, Shot
 from video_harness.protocol.footage import MediaName
 from video_harness.protocol.table import Request, operation
 
 
 class Playback(Struct, kw_only=True):
     media_id: str
-    kind: str
+    kind: MediaKind
     media_fps: Fraction
     frames: int
     timecode_start_count: int

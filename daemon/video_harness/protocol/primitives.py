@@ -60,6 +60,13 @@ class ReadPool(Primitive[PoolPage], frozen=True, kw_only=True, tag="read_pool"):
     limit: int
 
 
+class ReadClips(Primitive[list[PoolClip]], frozen=True, kw_only=True, tag="read_clips"):
+    """Those clips as they are now, or none if any has left the pool."""
+
+    project_id: str
+    clip_ids: list[str]
+
+
 class ImportMedia(Primitive[list[PoolClip]], frozen=True, kw_only=True, tag="import_media"):
     """Into the top-level bin of this name, made if need be. The editor's current bin is restored, come what may."""
 

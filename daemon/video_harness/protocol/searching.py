@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from video_harness.errors import InvalidRequest, LimitExceeded
+from video_harness.media import MediaKind
 from video_harness.protocol.footage import FrameOf, MediaName
 from video_harness.protocol.table import Request, operation
 from video_harness.timebase import FrameRange
@@ -46,6 +47,7 @@ def check_top_k(top_k: int) -> None:
 class Take(Struct, frozen=True, kw_only=True):
     media_id: str
     path: str
+    kind: MediaKind
     source_in: int
     source_out: int
     media_fps: Fraction
@@ -73,6 +75,7 @@ class Take(Struct, frozen=True, kw_only=True):
 class SyncedPicture(Struct, frozen=True, kw_only=True):
     media_id: str
     path: str
+    kind: MediaKind
     source_in: int
     source_out: int
     timecode_in: str

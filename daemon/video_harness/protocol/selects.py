@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from video_harness.media import MediaKind
 from video_harness.protocol.resolve import SourceRange
 from video_harness.protocol.table import Request, operation
 
@@ -12,6 +13,7 @@ ListName = Annotated[str, Meta(min_length=1, max_length=200, pattern=r"\S")]
 
 class ListedRange(SourceRange, frozen=True, kw_only=True):
     path: str
+    kind: MediaKind | None = None
     timecode_in: str
     timecode_out: str
     duration_s: float

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Raw, Struct
 
 from video_harness.errors import LimitExceeded
-from video_harness.protocol.jobs import Failure
+from video_harness.protocol.jobs import MAX_WAIT_S, Failure
 
 PROTOCOL_VERSION = 1
 MAX_REQUEST_BYTES = 4 << 20
@@ -17,7 +17,7 @@ class Envelope(Struct, kw_only=True):
     key: str = ""
     operation: str
     arguments: dict[str, Any] = {}
-    wait_s: float = 50
+    wait_s: float = MAX_WAIT_S
     """How long a slow operation may take before the reply is its job instead."""
     environment: dict[str, str] = {}
     """The caller's values of the variables that override settings."""

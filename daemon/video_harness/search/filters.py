@@ -2,12 +2,12 @@
 
 import operator
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from video_harness.index.clip import Summary
+from video_harness.index.files.paths import folded
 
 SHOT_SIZES = ("close-up", "medium", "wide")
 _SIZE_WORDS = {
@@ -37,7 +37,7 @@ class Filters:
         """False if it is not a filter, in which case it is words."""
         match name:
             case "folder" | "in":
-                self.folders.append(_folded(value).strip("/"))
+                self.folders.append(folded(value).strip("/"))
             case "shot" | "size" if size := _SIZE_WORDS.get(re.sub(r"\W", "", value)):
                 self.shot_size = size
             case _ if test := _clip_test(name, value):
@@ -47,11 +47,7 @@ class Filters:
         return True
 
     def admits_path(self, path: Path) -> bool:
-        return all(f"/{folder}/" in f"{_folded(str(path.parent))}/" for folder in self.folders)
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
+        return all(f"/{folder}/" in f"{folded(str(path.parent))}/" for folder in self.folders)
 
 
 def _clip_test(name: str, value: str) -> Test | None:

@@ -33,6 +33,7 @@ def take_of(match: Match, whereabouts: Whereabouts, verified: bool | None = None
     return Take(
         media_id=match.clip.media_id,
         path=str(whereabouts.path),
+        kind=facts.kind,
         source_in=span.source_in,
         source_out=span.source_out,
         media_fps=facts.media_fps,

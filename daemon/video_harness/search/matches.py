@@ -48,7 +48,7 @@ def word_matches(clip: Clip, evidence: list[Evidence], with_captions: bool = Fal
         frame = span.middle if passage.frame is None else passage.frame
         if not passage.words:
             # Only speech may cross a cut.
-            span = span.clamped_to(clip.shots_around(own := FrameRange(frame, frame + 1)).extended_to(own))
+            span = span.clamped_to(clip.shot_at(frame))
         if span.source_in >= reached.get(passage.pass_name, 0):
             reached[passage.pass_name] = span.source_out
             yield Match(WORD_SCORES[each.closeness], clip, span, frame, (passage.pass_name,), words=passage.text)
@@ -59,5 +59,4 @@ def name_match(clip: Clip, vectors: Vectors, target: Target, score: float) -> Ma
     if not clip.moments:
         return Match(score, clip, clip.facts.whole, clip.facts.whole.middle, ("name",))
     frame = clip.moments[int(target.scores(vectors).argmax())].source_frame
-    own = FrameRange(frame, frame + 1)
-    return Match(score, clip, clip.shots_around(own).extended_to(own), frame, ("name",))
+    return Match(score, clip, clip.shot_at(frame), frame, ("name",))

@@ -40,14 +40,6 @@ def peaks(clip: Clip, scores: Vectors, floor: float) -> Iterator[Peak]:
         first, last = edge(best, -1), edge(best, 1)
         # A range that runs into a better one is only that one's shoulder.
         if not (claimed[first] or claimed[last]):
-            yield Peak(
-                _without_blends(clip, FrameRange(moments[first].source_in, moments[last].source_out), best), best
-            )
+            span = FrameRange(moments[first].source_in, moments[last].source_out)
+            yield Peak(span.clamped_to(clip.shot_at(moments[best].source_frame)), best)
         claimed[first : last + 1] = True
-
-
-def _without_blends(clip: Clip, span: FrameRange, best: int) -> FrameRange:
-    """A dissolve's frames show the neighbouring shot too."""
-    frame = clip.moments[best].source_frame
-    own = FrameRange(frame, frame + 1)
-    return span.clamped_to(clip.shots_around(own).extended_to(own))

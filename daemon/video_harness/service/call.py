@@ -1,10 +1,12 @@
 """What a handler is given, and how it is registered."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar, get_type_hints
 
+from video_harness.errors import WorkerCrashed
 from video_harness.index.catalog import Catalog
 from video_harness.index.library.locations import Locations
 from video_harness.passes.tasks import Task
@@ -48,8 +50,11 @@ class Call:
             self.warnings.append(warning)
 
     def run(self, task: Task[Outcome], worker: Worker | None = None) -> Outcome:
-        """Have a worker do something while the caller waits."""
-        return (worker or self.resources.interactive_worker).run(task, limits_for(self.settings), self.errand.follow)
+        """Have a worker do something while the caller waits. If it crashes, a fresh one is given one more try."""
+        worker, limits = worker or self.resources.interactive_worker, limits_for(self.settings)
+        with suppress(WorkerCrashed):
+            return worker.run(task, limits, self.errand.follow)
+        return worker.run(task, limits, self.errand.follow)
 
 
 Handler = TypeVar("Handler", bound=Callable[[Call, Any], Any])

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from video_harness.errors import BadLut
 from video_harness.index.files.footage import RAW_SUFFIXES
+from video_harness.index.files.subtitles import subtitles_beside
 from video_harness.index.library import Library
 from video_harness.index.library.copies import fastest_copy
 from video_harness.index.library.luts import LutChoice
@@ -34,6 +35,15 @@ def lut_digest(library: Library, path: Path) -> str:
     return digest
 
 
+def subtitles_for(library: Library, path: Path) -> Path | None:
+    """Copies share one index, so subtitles beside any of them serve them all."""
+    return next(filter(None, map(subtitles_beside, _copies_of(library, path))), None)
+
+
 def _lut_choice(library: Library, path: Path) -> LutChoice | None:
+    return library.luts.for_copies(_copies_of(library, path))
+
+
+def _copies_of(library: Library, path: Path) -> list[Path]:
     known = library.locations.at(path)
-    return library.luts.for_copies([copy.path for copy in library.locations.of(known.media_id)] if known else [path])
+    return [copy.path for copy in library.locations.of(known.media_id)] if known else [path]

@@ -29,7 +29,7 @@ class ConfinedLocations(Locations):
     """Never volunteers a path outside the folder, so a media with no copy inside cannot be found."""
 
     def __init__(self, locations: Locations, confinement: Confinement) -> None:
-        super().__init__(locations._database)
+        super().__init__(locations.database)
         self._everywhere, self._confinement = locations, confinement
 
     def identify(self, path: Path, reread: bool = False) -> str:

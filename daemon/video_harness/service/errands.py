@@ -47,7 +47,6 @@ class Errand(Job):
         super().__init__(title)
         self.result: object = None
         self.failure: Failure | None = None
-        self.warnings: list[str] = []
         self._stage = Stage(title)
 
     def start(self, work: Callable[[], object]) -> None:
@@ -70,7 +69,6 @@ class Errand(Job):
             stage=self._stage.name if running else self.state,
             progress=1.0 if self.state == "done" else self._stage.fraction,
             seconds_left=self._stage.seconds_left if running else None,
-            warnings=self.warnings,
             result=self.result,
             error=self.failure,
         )

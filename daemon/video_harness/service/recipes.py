@@ -6,7 +6,7 @@ import psutil
 from msgspec import structs
 
 from video_harness.index.clip import Summary
-from video_harness.index.files.subtitles import subtitles_beside, subtitles_digest
+from video_harness.index.files.subtitles import subtitles_digest
 from video_harness.index.library import Library
 from video_harness.index.sidecar.records import Recipe
 from video_harness.media import PASS_ORDER, PassName, SampleMode
@@ -19,7 +19,7 @@ from video_harness.models.identity import (
     on_apple_silicon,
 )
 from video_harness.passes.tasks import ALGORITHMS, CaptionerSpec, MlxSpec, OllamaSpec
-from video_harness.service.companions import lut_digest
+from video_harness.service.companions import lut_digest, subtitles_for
 from video_harness.service.workers import Limits
 from video_harness.settings import Settings
 
@@ -99,7 +99,7 @@ class Recipes:
             case "text":
                 return [TEXT_MODEL]
             case "speech":
-                subtitles = subtitles_beside(path)
+                subtitles = subtitles_for(self._library, path)
                 return [subtitles_digest(subtitles) if subtitles else speech_model(self._settings)]
             case "captions":
                 return [spec.name for spec in _captioners(self._settings)]

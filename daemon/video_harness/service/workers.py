@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeVar, cast
 
 import psutil
 
-from video_harness.errors import HarnessError, WorkerFailed
+from video_harness.errors import HarnessError, WorkerCrashed, WorkerFailed
 from video_harness.passes.tasks import Footprint, Progress, Task
 from video_harness.protocol.daemon import WorkerStatus
 
@@ -162,7 +162,7 @@ class Worker:
         except (EOFError, ConnectionError) as error:
             status = process.popen.wait()
             cause = signal.Signals(-status).name if status < 0 else f"exit status {status}"
-            raise WorkerFailed(f"The worker crashed ({cause}). Try again, and see {self._log_file}.") from error
+            raise WorkerCrashed(f"The worker crashed ({cause}). Try again, and see {self._log_file}.") from error
 
     def _enforce(self, process: _Process, limits: Limits, silent_s: float) -> None:
         if silent_s > limits.stall_s:

@@ -15,6 +15,7 @@ from video_harness.models.identity import (
     EMBEDDER_REPO,
     EMBEDDER_REVISION,
     default_caption_model,
+    loaded_bytes,
     on_apple_silicon,
     slow_blas_hint,
 )
@@ -81,10 +82,10 @@ def _check_mlx(use: str, name: str, settings: Settings, *, needed: bool) -> Rema
     if not stored_bytes:
         return Remark(subject, "note", f"{name} {_NOT_CACHED}")
 
-    loaded_bytes = stored_bytes * (1 if on_apple_silicon() else 2)  # The CPU takes them widened to 32 bits.
+    needed_bytes = loaded_bytes(stored_bytes)
     ceiling_bytes = limits_for(settings).memory_bytes
-    fit = f"{name} needs {loaded_bytes / 1e6:,.0f} MB for its weights, of the {ceiling_bytes / 1e6:,.0f} MB allowed."
-    if loaded_bytes > ceiling_bytes:
+    fit = f"{name} needs {needed_bytes / 1e6:,.0f} MB for its weights, of the {ceiling_bytes / 1e6:,.0f} MB allowed."
+    if needed_bytes > ceiling_bytes:
         fix = f"Raise `memory_ceiling_gb`, or set {setting} to a smaller one."
         return shortfall(subject, f"{fit} {fix}", needed=needed)
     return Remark(subject, "ok", fit)

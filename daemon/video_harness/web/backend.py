@@ -7,10 +7,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import HTTPConnection
 
 from video_harness.errors import HarnessError
-from video_harness.protocol.jobs import Running
+from video_harness.protocol.jobs import MAX_WAIT_S, Running
 from video_harness.protocol.table import Request, Result
-
-MAX_WAIT_S = 50
 
 
 class StillWorking(HarnessError):

@@ -8,10 +8,11 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from video_harness.errors import InvalidRequest
+from video_harness.protocol.jobs import MAX_WAIT_S
 from video_harness.protocol.schema import schema_of
 from video_harness.protocol.table import public_operations
 from video_harness.protocol.wire import check_request_size
-from video_harness.web.backend import MAX_WAIT_S, backend_of
+from video_harness.web.backend import backend_of
 from video_harness.web.responses import error_response, json_response
 
 _WaitSeconds = Annotated[float, msgspec.Meta(ge=0, le=MAX_WAIT_S)]

@@ -27,7 +27,7 @@ T = TypeVar("T")
 Among = Collection[str] | None
 """The media to look in, or None for all."""
 
-_LAYOUT = f"4 {EMBEDDER}"
+_LAYOUT = f"5 {EMBEDDER}"
 _CACHED_MOMENTS = 10_000
 _FEW_MOMENTS = 1500
 _SCHEMA = f"""
@@ -124,6 +124,10 @@ class Catalog:
         """Catch up with one sidecar, which may have grown or gone."""
         self._healing(partial(self._refresh, media_id))
         self._seal_if_due()
+
+    def warm_up(self) -> None:
+        """Load now what the next search would have to."""
+        self._healing(lambda: self._vectors.segments())
 
     def release_memory(self) -> None:
         with self._lock:

@@ -66,6 +66,12 @@ class VectorIndex:
         """Gives the memory back until the next search."""
         self._segments = self._recent = None
 
+    def segments(self) -> list[Segment]:
+        if self._segments is None:
+            last_keys = [key for (key,) in self._database.run("SELECT last_key FROM segments")]
+            self._segments = {key: self._load(key) for key in last_keys}
+        return list(self._segments.values())
+
     def seal(self, first_key: int, last_key: int) -> Segment:
         """Slow, and changes nothing, so it needs no lock. `install` what it gives."""
         return Segment.of(*self._read(first_key, last_key))
@@ -101,10 +107,7 @@ class VectorIndex:
 
     def _sealed_candidates(self, query: Vectors, keys: Rows | None, depth: int) -> tuple[Rows, float]:
         """The rows worth scoring, and the highest approximate cosine of any left out."""
-        if self._segments is None:
-            last_keys = [key for (key,) in self._database.run("SELECT last_key FROM segments")]
-            self._segments = {key: self._load(key) for key in last_keys}
-        shares = [(segment, _share_of(segment, keys)) for segment in self._segments.values()]
+        shares = [(segment, _share_of(segment, keys)) for segment in self.segments()]
         shares = [(segment, share) for segment, share in shares if share]
         all_rows, all_scores, left_out = [np.empty(0, np.int64)], [np.empty(0, np.float32)], -np.inf
         # Good moments bunch together, so a segment is asked for several times its fair part.

@@ -3,16 +3,13 @@
 import errno
 import os
 import sys
-import threading
-from concurrent.futures import Future, wait
 from pathlib import Path
 
 from video_harness.errors import HarnessError, MediaOffline
+from video_harness.index.files.patience import within
 
 _TIMEOUT_S = 10
 _PRIVACY_SETTING = "System Settings > Privacy & Security > Full Disk Access"
-# A hung read cannot be interrupted, so later checks wait on it and do not add threads of their own.
-_unanswered: dict[Path, Future[None]] = {}
 
 
 class FolderRefused(HarnessError):
@@ -24,16 +21,13 @@ class FolderUnresponsive(HarnessError):
 
 
 def check_readable(folder: Path, timeout_s: float = _TIMEOUT_S) -> None:
-    fresh: Future[None] = Future()
-    if (reading := _unanswered.setdefault(folder, fresh)) is fresh:
-        threading.Thread(target=_read, args=[folder, reading], name="read folder", daemon=True).start()
-    if not wait([reading], timeout_s).done:
+    try:
+        within(timeout_s, folder, lambda: _read(folder))
+    except TimeoutError as error:
         prompt = f" If macOS is asking for permission, allow it, or {_privacy_remedy()}." * (sys.platform == "darwin")
         raise FolderUnresponsive(
             f"{folder} did not answer within {timeout_s:g} s. Reconnect its drive or server.{prompt}"
-        )
-    try:
-        reading.result()
+        ) from error
     except OSError as error:
         raise _explain(folder, error) from error
 
@@ -42,16 +36,9 @@ def absent(folder: Path) -> MediaOffline:
     return MediaOffline(f"{folder} does not exist. Check the path, and that its drive is connected.")
 
 
-def _read(folder: Path, reading: Future[None]) -> None:
-    try:
-        with os.scandir(folder) as entries:
-            next(entries, None)
-    except (OSError, ValueError) as error:
-        del _unanswered[folder]
-        reading.set_exception(error if isinstance(error, OSError) else FileNotFoundError())
-    else:
-        del _unanswered[folder]
-        reading.set_result(None)
+def _read(folder: Path) -> None:
+    with os.scandir(folder) as entries:
+        next(entries, None)
 
 
 def _explain(folder: Path, error: OSError) -> HarnessError:

@@ -6,7 +6,7 @@ import stat
 import uuid
 from pathlib import Path
 
-from video_harness.errors import BadMedia
+from video_harness.errors import BadMedia, unreadable
 
 _MIB = 1 << 20
 _WHOLE_UP_TO_BYTES = 32 * _MIB
@@ -43,9 +43,3 @@ def stamp_of(path: Path) -> str:
     """Changes whenever the content may have. The change time catches tools that put the modification time back."""
     status = path.stat()
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
-
-
-def unreadable(path: Path, error: OSError) -> BadMedia:
-    if isinstance(error, FileNotFoundError):
-        return BadMedia(f"{path} does not exist. Check the path, and that its drive is connected.")
-    return BadMedia(f"{path} cannot be read: {error.strerror}. Check its permissions and its drive.")

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from video_harness.index.files.footage import MEDIA_SUFFIXES, STILL_SUFFIXES
-from video_harness.index.library.locations import folded
+from video_harness.index.files.paths import folded
 
 SUBTITLE_SUFFIXES = (".srt", ".vtt")
 _LANGUAGE_TAG = re.compile(r"\.([a-z]{2,3})(?:[-_][a-z0-9]{2,4})?$", re.IGNORECASE)

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import structs
 
 from video_harness.index.database import Database
-from video_harness.index.library.locations import printable
+from video_harness.index.files.paths import printable
 from video_harness.protocol.asking import PastAnswer
 from video_harness.serial import from_json, to_json
 

@@ -1,14 +1,14 @@
 """The paths at which each media lies."""
 
 import os
-import unicodedata
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from video_harness.errors import BadMedia
+from video_harness.errors import BadMedia, unreadable
 from video_harness.index.database import Database
-from video_harness.index.files.identity import media_id_of, stamp_of, unreadable
+from video_harness.index.files.identity import media_id_of, stamp_of
+from video_harness.index.files.paths import folded, mount_of, printable
 from video_harness.index.library.names import Names
 
 SCHEMA = """
@@ -52,7 +52,7 @@ class Whereabouts(NamedTuple):
 
 class Locations:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self.database = database
         self._names = Names(database)
         self._media_under: dict[Path, frozenset[str]] = {}
 
@@ -72,7 +72,7 @@ class Locations:
             if former.is_deleted():
                 self.drop(former.path)
         row = (str(path), media_id, stamp, str(mount_of(path)), folded(path.name), folded(path.stem))
-        self._database.run("INSERT OR REPLACE INTO locations VALUES (?, ?, ?, ?, ?, ?)", row)
+        self.database.run("INSERT OR REPLACE INTO locations VALUES (?, ?, ?, ?, ?, ?)", row)
         self._media_under = {}
         self._names.set_for_path(path, media_id)
         return media_id
@@ -111,16 +111,16 @@ class Locations:
 
     def media_ids_under(self, path: Path) -> frozenset[str]:
         """The same object until a location changes, so that what is worked out from it can be kept too."""
-        with self._database.transaction():
+        with self.database.transaction():
             if (found := self._media_under.get(path)) is None:
-                rows = self._database.run(f"SELECT media_id FROM locations WHERE {_UNDER}", [str(path).rstrip("/")])
+                rows = self.database.run(f"SELECT media_id FROM locations WHERE {_UNDER}", [str(path).rstrip("/")])
                 if len(self._media_under) >= _REMEMBERED_FOLDERS:
                     self._media_under.clear()
                 found = self._media_under[path] = frozenset(media_id for (media_id,) in rows)
             return found
 
     def drop(self, path: Path) -> None:
-        self._database.run("DELETE FROM locations WHERE path = ?", [str(path)])
+        self.database.run("DELETE FROM locations WHERE path = ?", [str(path)])
         self._media_under = {}
         self._names.drop(str(path))
 
@@ -131,21 +131,7 @@ class Locations:
                 self.drop(location.path)
 
     def _select(self, condition: str, value: str) -> list[Location]:
-        rows = self._database.run(
+        rows = self.database.run(
             f"SELECT path, media_id, stamp, mount FROM locations WHERE {condition} ORDER BY path", [value]
         )
         return [Location(Path(path), media_id, stamp, Path(mount)) for path, media_id, stamp, mount in rows]
-
-
-def mount_of(path: Path) -> Path:
-    real = path.resolve()
-    return next(folder for folder in (real, *real.parents) if os.path.ismount(folder))
-
-
-def printable(path: Path) -> str:
-    return os.fsencode(path).decode(errors="replace")
-
-
-def folded(name: str) -> str:
-    """macOS stores accents decomposed, and people type them composed."""
-    return unicodedata.normalize("NFC", name).casefold()

@@ -53,6 +53,10 @@ class KnownPools:
         rows = self._database.run("SELECT clip FROM pool_clips WHERE media_id = ?", [media_id])
         return [from_json(clip, PoolClip) for (clip,) in rows]
 
+    def clip_ids_of(self, project_id: str, media_id: str) -> list[str]:
+        statement = "SELECT clip_id FROM pool_clips WHERE project_id = ? AND media_id = ?"
+        return [clip_id for (clip_id,) in self._database.run(statement, [project_id, media_id])]
+
     def remember_proxy(self, path: Path, proxy: Path) -> None:
         self._database.run("INSERT OR REPLACE INTO proxies VALUES (?, ?)", [str(path), str(proxy)])
 

@@ -1,19 +1,17 @@
 """The folder through which several machines use each other's finished runs. Indexing never depends on it."""
 
-import errno
 import functools
 import hashlib
 import os
-import threading
 import uuid
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from video_harness.errors import StorageError
 from video_harness.home import Home
+from video_harness.index.files.patience import within
 from video_harness.index.sidecar import parse_sidecar
 from video_harness.index.sidecar.records import FORMAT_VERSION, Recipe
 from video_harness.index.sidecar.whole_run import WholeRun
@@ -22,8 +20,6 @@ from video_harness.serial import to_json
 T = TypeVar("T")
 _PATIENCE_S = 10.0
 _SLOWEST_BYTES_PER_S = 1e6
-# A hung call cannot be interrupted. Until it returns, nobody waits for that folder again.
-_hung: dict[Path, Future[Any]] = {}
 
 
 class Share:
@@ -97,21 +93,7 @@ class Share:
         self._reading, self._writing = reading, False
 
     def _ask(self, action: Callable[[], T], size_bytes: int = 0) -> T:
-        """Does it on a thread that can be left behind."""
-        if (earlier := _hung.get(self.folder)) is None or earlier.done():
-            answer: Future[T] = Future()
-            threading.Thread(target=_settle, args=[answer, action], name="share", daemon=True).start()
-            if wait([answer], self._patience_s + size_bytes / _SLOWEST_BYTES_PER_S).done:
-                return answer.result()
-            _hung[self.folder] = answer
-        raise TimeoutError(errno.ETIMEDOUT, "it does not answer")
-
-
-def _settle(answer: Future[T], action: Callable[[], T]) -> None:
-    try:
-        answer.set_result(action())
-    except Exception as error:
-        answer.set_exception(error)
+        return within(self._patience_s + size_bytes / _SLOWEST_BYTES_PER_S, self.folder, action)
 
 
 def _name_of(media_id: str, recipe: Recipe) -> str:

@@ -55,9 +55,6 @@ class MlxCaptioner(MlxModel):
             )
         return str(result.text).strip()
 
-    def active_memory_bytes(self) -> int:
-        return int(mx.get_active_memory())
-
     def close(self) -> None:
         self._processor = None
         super().close()

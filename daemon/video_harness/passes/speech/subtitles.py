@@ -9,8 +9,7 @@ from pathlib import Path
 import chardet
 import pysubs2
 
-from video_harness.errors import BadMedia
-from video_harness.index.files.identity import unreadable
+from video_harness.errors import BadMedia, unreadable
 from video_harness.index.files.subtitles import language_of
 from video_harness.media import MediaFacts
 from video_harness.models.speech.heard import HeardWord, Stretch

@@ -13,13 +13,13 @@ from video_harness.search.syntax import parse_query
 from video_harness.service.call import Call
 from video_harness.service.finding.searching import embed_words
 from video_harness.service.finding.synced_picture import picture_for
-from video_harness.service.lookup import media_named, source_of
+from video_harness.service.lookup import Media, source_of
 from video_harness.timebase import FrameRange
 
 
-def finished(call: Call, wanted: SourceRange, options: Shaping) -> SourceRange:
+def finished(call: Call, media: Media, wanted: SourceRange, options: Shaping) -> SourceRange:
     """Only a range that says what it matched is a hit. One without is somebody's own choice, and keeps its ends."""
-    media, span = media_named(call, wanted.media_id), FrameRange(wanted.source_in, wanted.source_out)
+    span = FrameRange(wanted.source_in, wanted.source_out)
     loaded = call.catalog.clip_with_vectors(media.media_id)
     if loaded is None or not 0 < span.frames <= loaded[0].facts.frames - span.source_in:
         return wanted

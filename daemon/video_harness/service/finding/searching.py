@@ -1,5 +1,6 @@
 """One search: gathers what the ranking needs from the library and the workers, and finishes its hits."""
 
+import threading
 from functools import cache
 from pathlib import Path
 
@@ -37,6 +38,7 @@ def embed_words(call: Call, *texts: str) -> Vectors:
             known.clear()
         if not call.resources.interactive_worker.loaded_models:
             call.errand.advance("loading the search model", 0)
+            threading.Thread(target=call.catalog.warm_up, name="warm-up", daemon=True).start()
         vectors = known[texts] = call.run(EmbedText(texts))
     return vectors
 

@@ -12,7 +12,7 @@ from video_harness.protocol.resolve import SourceRange
 from video_harness.protocol.searching import Search
 from video_harness.service.call import Call
 from video_harness.service.finding.finishing import finished
-from video_harness.service.handlers.searching import search
+from video_harness.service.finding.searching import Searching
 from video_harness.service.lookup import Media, facts_of, media_named
 from video_harness.timebase import FrameRange
 
@@ -26,13 +26,11 @@ def selects_for_queries(
     """The selects in order, and the queries that matched nothing."""
     ranges, unmatched = [], []
     for query in queries:
-        found = search(call, Search(query, scope, top_k, group=group))
+        found = Searching(call, Search(query, scope, top_k, group=group)).run()
         hits = [hit for hit in found.hits if hit.verified is not False]
         unmatched += [] if hits else [query]
         if found.not_indexed:
-            call.warn(
-                f"Not indexed yet, and so not searched: {found.not_indexed} of the clips. See clip_describe_start."
-            )
+            call.warn(f"Not indexed yet, and so not searched: {found.not_indexed} of the clips. Repeat once they are.")
         ranges += [
             SourceRange(
                 media_id=hit.path,
@@ -60,7 +58,9 @@ def selects_for_ranges(call: Call, ranges: Iterable[SourceRange], placing: Shapi
         return media, facts_of(call, media), call.catalog.clip(media.media_id)
 
     selects = []
-    for wanted in (finished(call, each, placing) for each in ranges) if placing else ranges:
+    for wanted in ranges:
+        if placing:
+            wanted = finished(call, described(wanted.media_id)[0], wanted, placing)
         media, facts, clip = described(wanted.media_id)
         span = FrameRange(wanted.source_in, wanted.source_out)
         if span.frames < 1 or span.source_out > facts.frames:

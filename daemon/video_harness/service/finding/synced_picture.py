@@ -20,6 +20,7 @@ def picture_for(call: Call, sound: Clip, span: FrameRange) -> SyncedPicture | No
             return SyncedPicture(
                 media_id=sync.media_id,
                 path=str(whereabouts.path),
+                kind=sync.facts.kind,
                 source_in=frames.source_in,
                 source_out=frames.source_out,
                 timecode_in=sync.facts.clock.timecode_at(frames.source_in),

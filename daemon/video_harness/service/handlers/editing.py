@@ -39,7 +39,7 @@ def place_ranges(call: Call, request: PlaceRanges) -> CutResult:
 def _cut(call: Call, request: Cut | CutFromVisual, scope: tuple[str, ...], destination: str | Path) -> CutResult:
     if any(name.startswith(BIN_PREFIX) for name in scope):
         with suppress(ResolveAbsent):
-            Project(call).read_pool("project")
+            Project(call).pool.read("project")
     top_k = MAX_TOP_K if request.hits_per_query == "all" else request.hits_per_query
     found = selects_for_queries(call, request.queries, scope, top_k, request, group=request.hits_per_query != "all")
     return _hand_over(call, *found, request, destination)

@@ -19,6 +19,7 @@ def probe(call: Call, request: Probe) -> Probed:
     return Probed(
         media_id=media.media_id,
         path=str(media.whereabouts.path),
+        kind=facts.kind,
         media_fps=facts.media_fps,
         frames=facts.frames,
         stored_frames=facts.stored_frames,
@@ -48,7 +49,9 @@ def list_shots(call: Call, request: ListShots) -> list[Shot]:
             sidecar_folder=call.resources.home.sidecars,
             recipe=Recipes(call.settings, "scene", call.resources.library).wanted("shots", media.online_path),
         )
-        call.run(task, call.resources.index_worker)
+        with call.scheduler.ahead_of_queue(worker := call.resources.index_worker):
+            call.errand.advance("finding shots", 0)
+            call.run(task, worker)
         call.catalog.refresh(media.media_id)
     clip = call.catalog.clip(media.media_id)
     return clip.shots if clip else []

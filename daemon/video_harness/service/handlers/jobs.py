@@ -1,6 +1,5 @@
 from msgspec import structs
 
-from video_harness.errors import InvalidRequest
 from video_harness.protocol.jobs import (
     CancelJob,
     DescribeClip,
@@ -20,9 +19,6 @@ from video_harness.service.recipes import passes_for
 
 @handler
 def index(call: Call, request: Index) -> Started:
-    if request.scheduler and call.confinement:
-        # Whoever runs a scheduler can run code on its clients.
-        raise InvalidRequest("A caller that is kept to one folder cannot use a cluster. Leave out `scheduler`.")
     order = IndexOrder(
         paths=tuple(str(as_path(name) or media_named(call, name).online_path) for name in request.paths),
         passes=passes_for(request.passes, call.settings),

@@ -1,15 +1,13 @@
 import os
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 import psutil
 
 from video_harness.errors import InvalidRequest, MediaOffline, ResolveAbsent, ResolveBusy
 from video_harness.index.files.access import check_readable
 from video_harness.index.files.footage import list_folder
-from video_harness.index.library.locations import printable
+from video_harness.index.files.paths import printable
 from video_harness.media import PASS_ORDER
 from video_harness.protocol.footage import FrameOf, GetFrame, GetThumbnail, Image, ListShots
 from video_harness.protocol.library import (
@@ -30,9 +28,9 @@ from video_harness.service.contact_sheet import TILE_PX, contact_sheet
 from video_harness.service.handlers.footage import get_frame, get_thumbnail, list_shots
 from video_harness.service.indexing.job import IndexJob
 from video_harness.service.lookup import as_path, facts_of, media_named, scope_named
+from video_harness.service.paging import page_of
 from video_harness.service.resolve.project import Project
 
-T = TypeVar("T")
 _CAPTIONS_PER_SHOT = 8
 _DRIVE_FOLDERS = ("/Volumes/", "/media/", "/run/media/", "/mnt/")
 
@@ -42,7 +40,7 @@ def list_media(call: Call, request: ListMedia) -> MediaPage:
     skipped = {}
     if request.read_pool and call.resources.hosts.status().state == "ready":
         with suppress(ResolveAbsent, ResolveBusy):
-            skipped = {Path(e.path): e.skipped for e in Project(call).read_pool("project") if e.path and not e.media_id}
+            skipped = {Path(e.path): e.skipped for e in Project(call).pool.read("project") if e.path and not e.media_id}
     scope, errors = scope_named(call, request.scope), _failures(call) | skipped
     ids: dict[Path, str | None] = {
         path: None for path in errors if not request.scope or any(map(path.is_relative_to, scope.paths))
@@ -70,7 +68,7 @@ def _entry(call: Call, path: Path, media_id: str | None, error: str | None) -> M
         return entry
     if summary := call.catalog.summary(media_id):
         entry.passes = [name for name in PASS_ORDER if name in summary.finished]
-        entry.duration_s, entry.shots = round(summary.duration_s, 2), summary.shots
+        entry.kind, entry.duration_s, entry.shots = summary.kind, round(summary.duration_s, 2), summary.shots
     if not os.path.lexists(path) and (location := call.locations.at(path)):
         entry.offline_drive = location.absent_drive()
         entry.error = None if entry.offline_drive else "It has been moved or deleted. Index the folder that holds it."
@@ -135,7 +133,3 @@ def browse(call: Call, request: Browse) -> Folder:
 def open_page(call: Call, request: OpenPage) -> PageLink:
     page = call.resources.page
     return PageLink(page.open(request.scope) if request.launch else page.link(request.scope))
-
-
-def page_of(entries: Sequence[T], offset: int, limit: int) -> tuple[Sequence[T], int | None]:
-    return entries[offset : offset + limit], offset + limit if offset + limit < len(entries) else None

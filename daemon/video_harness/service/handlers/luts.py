@@ -23,7 +23,7 @@ def set_lut(call: Call, request: SetLut) -> LutsChanged:
     elif not choices.remove(path):
         raise InvalidRequest(f"{path} has no LUT of its own. `video-harness lut` lists the folders and clips that do.")
     job_ids = [_start_afresh(call, order) for order in _orders_to_redo(call, path)]
-    return LutsChanged(job_id=next(iter(job_ids), None), luts=list_luts(call, ListLuts()))
+    return LutsChanged(job_id=next(iter(job_ids), None), luts=list_luts(call, ListLuts()), warnings=call.warnings)
 
 
 @handler

@@ -29,7 +29,8 @@ def mark(call: Call, request: Mark) -> MarkResult:
     if not (request.queries or request.cuts):
         raise InvalidRequest("There is nothing to mark. Give a query, or ask for cuts.")
     project = Project(call) if request.cuts else open_project(call)
-    pool = tuple(media_id for media_id, copies in project.copies.items() if not copies[0].skipped) if project else ()
+    copies = project.pool.copies if project else {}
+    pool = tuple(media_id for media_id, clips in copies.items() if not clips[0].skipped)
     if project and not (request.scope or pool):
         raise InvalidRequest("Resolve's media pool holds no footage. Import some, or say where to look.")
     hits, unmatched = selects_for_queries(
@@ -54,7 +55,7 @@ def clear_markers(call: Call, request: ClearMarkers) -> MarkResult:
         return same_query and (request.type is None or tag.type == request.type.casefold())
 
     project = Project(call)
-    pool = project.read_pool("project")
+    pool = project.pool.read("project")
     scope = scope_named(call, request.scope).media_ids
     owners = [Owner("clip", e.clip.clip_id) for e in pool if e.path and (not request.scope or e.media_id in scope)]
     if not request.scope:

@@ -48,7 +48,7 @@ def read_pool(call: Call, request: ReadResolvePool) -> list[PoolEntry]:
             indexed=bool(entry.media_id and (known := call.catalog.summary(entry.media_id)) and known.is_searchable),
             skipped=entry.skipped,
         )
-        for entry in Project(call).read_pool(request.part)
+        for entry in Project(call).pool.read(request.part)
         if entry.clip.properties.get("Type") != "Timeline"
     ]
 
@@ -80,7 +80,7 @@ def show(call: Call, request: ShowInResolve) -> Shown:
 @handler
 def set_in_out(call: Call, request: SetClipInOut) -> Changed:
     project = Project(call)
-    ((_, clip, _, span),) = project.count(selects_for_ranges(call, [request.range]))
+    ((_, clip, _, span),) = project.pool.count(selects_for_ranges(call, [request.range]))
     # An out point names the last frame, as it does in Resolve's viewer.
     marks = SetInOut(project_id=project.id, clip_id=clip.clip_id, mark_in=span.source_in, mark_out=span.source_out - 1)
     if not project.ask(marks):
@@ -93,7 +93,7 @@ def write_keywords(call: Call, request: WriteKeywords) -> Changed:
     project, changed = Project(call), 0
     for name in dict.fromkeys(request.media_ids):
         media_id = media_id_named(call, name)
-        if not (copies := project.copies.get(media_id)):
+        if not (copies := project.pool.copies.get(media_id)):
             project.warn(f"{media_named(call, media_id).whereabouts.path} is not in the media pool.")
         for clip, *_ in copies or ():
             before = clip.metadata.get("Keywords", "")
@@ -113,7 +113,7 @@ def read_under_playhead(call: Call, request: ReadUnderPlayhead) -> UnderPlayhead
     playhead = project.ask(ReadPlayhead(project_id=project.id))
     if playhead.item is None or playhead.clip is None:
         raise InvalidRequest("There is no clip under the playhead. Park it on one in the timeline.")
-    pooled = project.identify(playhead.clip)
+    pooled = project.pool.identify(playhead.clip)
     if pooled.skipped:
         raise InvalidRequest(f"{playhead.clip.name} cannot be looked at. {pooled.skipped}")
     media, clock = media_named(call, pooled.path), timeline_clock(playhead.timeline)

@@ -52,7 +52,7 @@ def search_clip(call: Call, request: SearchClip) -> list[Hit]:
 def verify(call: Call, request: Verify) -> list[Verdict]:
     query, corrections, verdicts = parse_query(request.query).key, call.resources.library.corrections, list[Verdict]()
     known = corrections.verdicts(query)
-    with call.scheduler.question_first():
+    with call.scheduler.ahead_of_queue(call.resources.model_worker):
         for place, wanted in enumerate(request.hits):
             call.errand.advance("verifying", place / len(request.hits))
             media = media_named(call, wanted.media_id)

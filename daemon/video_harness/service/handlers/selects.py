@@ -75,6 +75,7 @@ def _listed(call: Call, wanted: SourceRange) -> ListedRange:
         return structs.replace(
             listed,
             path=str(select.path),
+            kind=select.facts.kind,
             timecode_in=select.facts.clock.timecode_at(wanted.source_in),
             timecode_out=select.facts.clock.timecode_at(wanted.source_out),
             duration_s=select.facts.seconds_at(select.span.frames),

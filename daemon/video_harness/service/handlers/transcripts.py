@@ -4,8 +4,8 @@ from video_harness.index.clip import Clip
 from video_harness.protocol.selects import Document
 from video_harness.protocol.transcripts import GetSubtitles, GetTranscript, SaidSentence, Transcript
 from video_harness.service.call import Call, handler
-from video_harness.service.handlers.library import page_of
 from video_harness.service.lookup import Media, media_named
+from video_harness.service.paging import page_of
 from video_harness.timebase import FrameRange
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from video_harness.errors import InvalidRequest
 from video_harness.index.files.access import check_readable
-from video_harness.index.library.locations import mount_of
+from video_harness.index.files.paths import mount_of
 from video_harness.index.library.watched import WatchedFolder
 from video_harness.protocol.watching import ListWatched, Unwatch, Watch, WatchStatus
 from video_harness.service.call import Call, handler

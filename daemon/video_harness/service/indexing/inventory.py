@@ -3,11 +3,10 @@
 import os
 from pathlib import Path
 
-from video_harness.errors import BadMedia, HarnessError
+from video_harness.errors import BadMedia, HarnessError, unreadable
 from video_harness.index.catalog import Catalog
 from video_harness.index.files.access import check_readable
 from video_harness.index.files.footage import original_of, walk_footage
-from video_harness.index.files.identity import unreadable
 from video_harness.index.library import Library
 from video_harness.media import PASS_ORDER
 from video_harness.service.indexing.job import FileWork, IndexJob

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from video_harness.index.catalog import Catalog
-from video_harness.index.library.locations import printable
+from video_harness.index.files.paths import printable
 from video_harness.index.sidecar.share import Share
 from video_harness.media import PassName, SampleMode
 from video_harness.protocol.jobs import Failure, FileReport, JobStatus, PassProgress
@@ -127,8 +127,7 @@ class IndexJob(Job):
             status=state,
             stage=stage.name,
             progress=1.0 if state in ("done", "failed") else round(stage.fraction or self._furthest, 4),
-            seconds_left=stage.seconds_left
-            or (round(left_s, 1) if state == "running" and self.has_inventory else None),
+            seconds_left=stage.seconds_left or (round(left_s, 1) if is_estimated else None),
             shots_found=sum(summary.shots for summary in summaries if summary),
             passes=list(passes),
             warnings=self.warnings,
@@ -150,7 +149,7 @@ class IndexJob(Job):
         summary = self._catalog.summary(file.media_id) if file.media_id else None
         error = file.error or (file.copy_of.error if file.copy_of else None)
         clip = self._catalog.clip(file.media_id) if file.media_id and summary and summary.damaged else None
-        unheard = summary is not None and summary.width == 0 and "speech" not in summary.finished and not error
+        unheard = summary is not None and summary.kind == "sound" and "speech" not in summary.finished and not error
         return FileReport(
             path=printable(file.path),
             media_id=file.media_id,

@@ -4,6 +4,7 @@ import logging
 import sqlite3
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -21,6 +22,7 @@ from video_harness.service.indexing.pace import Pace
 from video_harness.service.indexing.turn import Turn
 from video_harness.service.jobs import EndedJob, Job
 from video_harness.service.resources import Resources
+from video_harness.service.workers import Worker
 from video_harness.settings import load_settings
 
 log = logging.getLogger(__name__)
@@ -32,7 +34,7 @@ class Scheduler:
         self._resources = resources
         self._pace, self._conditions = Pace(), Conditions()
         self._changed = threading.Condition()
-        self._questions = 0
+        self._callers: Counter[Worker] = Counter()
         self._closing = False
         for stored in resources.library.jobs.all():
             self._restore(stored)
@@ -70,15 +72,15 @@ class Scheduler:
             self._save(job)
 
     @contextmanager
-    def question_first(self) -> Iterator[None]:
-        """Captioning gives way after its current frame."""
+    def ahead_of_queue(self, worker: Worker) -> Iterator[None]:
+        """For a caller who is waiting. A job that has the worker gives way after its current step."""
         with self._changed:
-            self._questions += 1
+            self._callers[worker] += 1
         try:
             yield
         finally:
             with self._changed:
-                self._questions -= 1
+                self._callers[worker] -= 1
                 self._changed.notify()
 
     def close(self) -> None:
@@ -167,10 +169,10 @@ class Scheduler:
         return min(turns, key=lambda turn: turn.rank, default=None)
 
     def _awaited_by(self, turn: Turn) -> str | None:
+        if self._callers[turn.worker]:
+            return "a question to be answered"
         if turn.worker is not self._resources.model_worker:
             return None
-        if self._questions:
-            return "a question to be answered"
         if not (turn.job.order.requested or turn.job.settings.captions_on_battery) and self._conditions.on_battery():
             return "mains power"
         return "free memory" if self._conditions.short_of_memory() else None
@@ -181,7 +183,7 @@ class Scheduler:
             upcoming = self._best_turn()
             # The index worker may linger for the next file to land. The model worker holds too much for that.
             outlived = upcoming.worker is not turn.worker if upcoming else turn.worker is self._resources.model_worker
-            if outlived and not self._questions:
+            if outlived and not self._callers[turn.worker]:
                 turn.worker.release()
             with self._changed:
                 if not self._closing and turn.job.end_if_complete():

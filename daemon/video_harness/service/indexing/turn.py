@@ -4,13 +4,12 @@ import logging
 import time
 from collections.abc import Callable
 
-from video_harness.errors import ModelError, WorkerFailed
-from video_harness.index.files.identity import stamp_of, unreadable
-from video_harness.index.files.subtitles import subtitles_beside
+from video_harness.errors import ModelError, WorkerFailed, unreadable
+from video_harness.index.files.identity import stamp_of
 from video_harness.media import PASS_ORDER
 from video_harness.models.identity import slow_blas_hint
 from video_harness.passes.tasks import Analyse, MlxSpec, Progress
-from video_harness.service.companions import source_to_analyse
+from video_harness.service.companions import source_to_analyse, subtitles_for
 from video_harness.service.errands import Stage, failure_of
 from video_harness.service.indexing.job import FileWork, IndexJob
 from video_harness.service.recipes import Recipes, captioner_for_pass, limits_for
@@ -105,7 +104,7 @@ class Turn:
     def _task(self, media_id: str) -> Analyse:
         job, settings = self.job, self.job.settings
         captioner = captioner_for_pass(settings) if self.pass_name == "captions" else None
-        subtitles = subtitles_beside(self.file.path) if self.pass_name == "speech" else None
+        subtitles = subtitles_for(self._resources.library, self.file.path) if self.pass_name == "speech" else None
         runs_mlx = isinstance(captioner, MlxSpec) or (self.pass_name == "speech" and not subtitles)
         if runs_mlx and (hint := slow_blas_hint()):
             job.warn(hint)

@@ -29,7 +29,7 @@ class Marking:
         if kind.scope != "clip":
             raise InvalidRequest(f"{type_name} markers belong on timelines. Choose a type whose scope is clip.")
         wanted, frames = defaultdict(list), {}
-        for select, clip, reported, span in replanning(lambda: self._project.count(selects, bin_name)):
+        for select, clip, reported, span in replanning(lambda: self._project.pool.count(selects, bin_name)):
             tag = tag_for(type_name, select.span, select.query, select.confidence)
             name = select.query or ("Cut" if type_name == CUT else type_name)
             wanted[clip.clip_id].append(Wanted(tag, kind, span, name, select.caption or ""))

@@ -36,7 +36,7 @@ class Placing:
     def __init__(
         self, project: Project, name: str, selects: list[Select], track: int = 1, bin_name: str | None = None
     ) -> None:
-        counted = replanning(lambda: project.count(selects, bin_name))
+        counted = replanning(lambda: project.pool.count(selects, bin_name))
         self.timeline = replanning(lambda: project.ask(EnsureTimeline(project_id=project.id, name=name, tracks=track)))
         self.clock = timeline_clock(self.timeline)
         self.placements = [

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from video_harness.errors import BadMedia
+from video_harness.errors import BadMedia, unreadable
 from video_harness.index.files.footage import (
     decodable_path,
     is_footage,
@@ -15,9 +15,10 @@ from video_harness.index.files.footage import (
     twins_folder,
     walk_footage,
 )
-from video_harness.index.files.identity import stamp_of, unreadable
+from video_harness.index.files.identity import stamp_of
+from video_harness.index.files.paths import printable
 from video_harness.index.files.subtitles import SUBTITLE_SUFFIXES, subtitles_beside
-from video_harness.index.library.locations import Locations, printable
+from video_harness.index.library.locations import Locations
 
 SETTLE_S = 2
 HOLLOW_SETTLE_S = 60

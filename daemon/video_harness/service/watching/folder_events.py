@@ -7,7 +7,7 @@ import psutil
 from watchdog import events
 from watchdog.observers import Observer
 
-from video_harness.index.library.locations import folded, mount_of
+from video_harness.index.files.paths import folded, mount_of
 
 # Reading a file raises events too, and with those indexing would set itself off.
 _CHANGES: list[type[events.FileSystemEvent]] = [

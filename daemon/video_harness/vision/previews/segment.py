@@ -101,7 +101,7 @@ def _sound_packets(output: OutputContainer, path: Path, facts: MediaFacts, span:
     start = math.floor(span.source_in * packets_per_frame) * _AAC_PACKET_SAMPLES
     end = round_end(span.source_out * packets_per_frame) * _AAC_PACKET_SAMPLES
     overlap = _OVERLAP_PACKETS * _AAC_PACKET_SAMPLES
-    samples = mixdown(path, facts.video_start_s + Fraction(start - overlap, RATE_HZ), end - start + 2 * overlap)
+    samples = mixdown(path, facts.video_start_s, start - overlap, end + overlap)
     frame = av.AudioFrame.from_ndarray(samples, "fltp", "stereo")
     frame.sample_rate, frame.time_base, frame.pts = RATE_HZ, Fraction(1, RATE_HZ), start - overlap
     stream = output.add_stream("aac", RATE_HZ, options={"b": "160k", "aac_coder": "fast"}, layout="stereo")

@@ -1,4 +1,4 @@
-"""Streams a file's sound with every channel of every track apart, since a mix can bury or cancel a voice."""
+"""Streams a file's sound with every channel of every track apart, each sample in its place by timestamp."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -26,13 +26,12 @@ _MAX_JITTER_S = 0.05
 class ChannelReader:
     """Reads forwards only, and holds no more than the window last asked for."""
 
-    def __init__(self, path: Path, zero_s: Fraction, rate_hz: int) -> None:
-        """Samples are counted from the timestamp `zero_s`."""
+    def __init__(self, path: Path, zero_s: Fraction, rate_hz: int, layout: str | None = None) -> None:
+        """Samples are counted from the timestamp `zero_s`. With a `layout`, each track is mixed to that."""
         self._container = open_container(path)
         self._zero_s, self._rate_hz = zero_s, rate_hz
-        self._tracks = {
-            stream: _Track(stream, zero_s, rate_hz) for stream in self._container.streams.audio if stream.codec_context
-        }
+        streams = [stream for stream in self._container.streams.audio if stream.codec_context]
+        self._tracks = {stream: _Track(stream, zero_s, rate_hz, layout) for stream in streams}
         self._packets: Iterator[av.Packet[AudioStream]] | None = None
 
     def close(self) -> None:
@@ -60,8 +59,8 @@ class ChannelReader:
 
 
 class _Track:
-    def __init__(self, stream: AudioStream, zero_s: Fraction, rate_hz: int) -> None:
-        self._tick_s, self._zero_s, self._rate_hz = tick_s(stream), zero_s, rate_hz
+    def __init__(self, stream: AudioStream, zero_s: Fraction, rate_hz: int, layout: str | None) -> None:
+        self._tick_s, self._zero_s, self._rate_hz, self._layout = tick_s(stream), zero_s, rate_hz, layout
         self._format: tuple[str, str, int] | None = None
         self._pieces: list[tuple[int, Samples]] = []
         self.next_sample: int | None = None
@@ -97,5 +96,5 @@ class _Track:
     def _resampled(self, frame: av.AudioFrame) -> list[av.AudioFrame]:
         """Broadcast recordings change layout midway, and a resampler takes only the one it began with."""
         if (form := (frame.format.name, frame.layout.name, frame.sample_rate)) != self._format:
-            self._format, self._resampler = form, av.AudioResampler("flt", rate=self._rate_hz)
+            self._format, self._resampler = form, av.AudioResampler("flt", self._layout, self._rate_hz)
         return self._resampler.resample(frame)

@@ -11,7 +11,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 from av.video.stream import VideoStream
 
-from video_harness.errors import BadMedia, LimitExceeded
+from video_harness.errors import BadMedia, LimitExceeded, unreadable
 from video_harness.media import MAX_DURATION_HOURS, MAX_SIDE_PX, SOUND_SUFFIXES
 
 COPY_AGAIN = "Copy it again from the original."
@@ -19,10 +19,6 @@ _TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf", "concat", "hls"}
 """FFmpeg would draw these as terminal art, or follow them to other files."""
 _LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 """Cameras write tags that are not UTF-8. PyAV 19 takes them as they come, and has dropped the option."""
-
-
-def unreadable(path: Path, error: OSError) -> BadMedia:
-    return BadMedia(f"{path} cannot be read: {error.strerror}. Check that its drive is connected and you may open it.")
 
 
 def check_file(path: Path) -> None:

@@ -40,7 +40,7 @@ async function load(from = offset) {
   );
 }
 
-function clipRow({ media_id, path, passes, duration_s, shots, offline_drive, error, bin }) {
+function clipRow({ media_id, path, kind, passes, duration_s, shots, offline_drive, error, bin }) {
   const indexed = passes.length > 0;
   const lines = h(
     "span.lines",
@@ -64,7 +64,7 @@ function clipRow({ media_id, path, passes, duration_s, shots, offline_drive, err
   return h(
     "li",
     {},
-    h("button.opens", opens, indexed ? storedThumbnail({ media_id, path }, 0) : blankThumbnail(), lines),
+    h("button.opens", opens, indexed ? storedThumbnail({ media_id, kind }, 0) : blankThumbnail(), lines),
     passes.map((pass) => h("span.badge", {}, pass)),
     shots && h("button.quiet", { "data-key": `lut ${path}`, onclick: () => offerLut(path) }, "LUT…"),
     (error || !indexed) && !offline_drive && h("button", index, error ? "Retry" : "Index"),

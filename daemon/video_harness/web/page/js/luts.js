@@ -38,10 +38,11 @@ export function offerLut(path) {
 }
 
 async function setLut(path, lut) {
-  ({ job_id: redoingJobId } = await call("lut_set", { path, lut }));
+  const { job_id, warnings } = await call("lut_set", { path, lut });
+  redoingJobId = job_id;
   forgetCachedPictures();
   const change = lut ? `${nameOf(path)} is seen through ${nameOf(lut)}.` : `${nameOf(path)} has no LUT of its own.`;
-  notify(redoingJobId ? `${change} Indexing it again.` : change);
+  notify(redoingJobId ? `${change} Indexing it again.` : change, { warnings });
   await Promise.all([luts.refresh(), jobs.refresh()]);
 }
 

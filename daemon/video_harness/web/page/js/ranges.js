@@ -1,7 +1,5 @@
 // Ranges of source frames, as the daemon takes them.
 
-const SOUND_FILE = /\.(aif|aifc|aiff|bwf|caf|flac|m4a|mp3|oga|ogg|opus|wav)$/i;
-
 /** The part of a hit or a listed range that the daemon keeps. With `matched`, it tidies the ends for placing. */
 export function rangeOf({ media_id, source_in, source_out, frame, query, words, caption, confidence, matched }) {
   return { media_id, source_in, source_out, frame, query, caption: words ?? caption, confidence, matched };
@@ -12,7 +10,7 @@ export function seenAs(range) {
   return range.picture ? { ...range, ...range.picture, frame: middleOf(range.picture), heard: range } : range;
 }
 
-export const isSound = ({ path }) => SOUND_FILE.test(path);
+export const isSound = ({ kind }) => kind === "sound";
 export const keyOf = (range) => `${range.media_id}:${range.source_in}:${range.source_out}`;
 export const middleOf = (range) => Math.floor((range.source_in + range.source_out - 1) / 2);
 export const bestFrameOf = (range) => range.frame ?? middleOf(range);

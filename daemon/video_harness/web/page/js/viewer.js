@@ -24,8 +24,8 @@ export async function openRange(opened, hits = []) {
 }
 
 const wholeClip = latestOnly(async (media_id, frame) => {
-  const { path, frames } = await call("probe", { media_id });
-  return { media_id, path, frame, source_in: 0, source_out: frames };
+  const { path, kind, frames } = await call("probe", { media_id });
+  return { media_id, path, kind, frame, source_in: 0, source_out: frames };
 });
 
 /** Goes to a frame. If its clip is open already, the in and out points stay. */
