@@ -38,6 +38,14 @@ class BadMedia(HarnessError):
     code = "bad_media"
 
 
+class FolderRefused(HarnessError):
+    code = "folder_refused"
+
+
+class FolderUnresponsive(HarnessError):
+    code = "folder_unresponsive"
+
+
 class BadLut(HarnessError):
     code = "bad_lut"
 
@@ -62,6 +70,16 @@ class WorkerFailed(HarnessError):
 
 class WorkerCrashed(WorkerFailed):
     """Unlike a hang or a passed ceiling, this may be none of the task's doing."""
+
+
+class ClusterUnavailable(HarnessError):
+    code = "cluster_unavailable"
+
+
+class StillWorking(HarnessError):
+    """For a caller that cannot be given a job to follow, such as an `img` element."""
+
+    code = "still_working"
 
 
 class UnknownJob(HarnessError):

@@ -12,8 +12,9 @@ from watchdog.events import FileCreatedEvent
 
 from tests.clips import write_numbered_clip
 from tests.harness import eventually
+from video_harness.errors import FolderRefused, FolderUnresponsive
 from video_harness.home import Home
-from video_harness.index.files.access import FolderRefused, FolderUnresponsive, check_readable
+from video_harness.index.files.access import check_readable
 from video_harness.index.library import Library
 from video_harness.protocol.jobs import ListJobs
 from video_harness.protocol.watching import ListWatched, Watch
@@ -195,3 +196,8 @@ def test_an_event_counts_however_the_disk_spells_the_folder(inbox):
         for folder in ("Cafe\u0301", "caf\u00e9 2"):
             events.on_any_event(FileCreatedEvent(str(inbox.resolve() / folder / "A.mov")))
     assert changed == [typed / "A.mov"]
+
+
+def test_the_command_line_gives_a_refusal_its_own_code(harness, tmp_path):
+    (file := tmp_path / "notes.txt").touch()
+    assert harness.json("watch", file, status=1)["error"]["code"] == "folder_refused"

@@ -16,11 +16,14 @@ _STATUSES = {
     "media_offline": 409,
     "guard_failed": 409,
     "cancelled": 409,
+    "folder_refused": 409,
     "bad_media": 422,
+    "bad_lut": 422,
     "model_error": 503,
     "resolve_absent": 503,
     "resolve_busy": 503,
     "outcome_unknown": 504,
+    "folder_unresponsive": 504,
     "still_working": 504,
 }
 

@@ -5,19 +5,11 @@ import os
 import sys
 from pathlib import Path
 
-from video_harness.errors import HarnessError, MediaOffline
+from video_harness.errors import FolderRefused, FolderUnresponsive, HarnessError, MediaOffline
 from video_harness.index.files.patience import within
 
 _TIMEOUT_S = 10
 _PRIVACY_SETTING = "System Settings > Privacy & Security > Full Disk Access"
-
-
-class FolderRefused(HarnessError):
-    code = "folder_refused"
-
-
-class FolderUnresponsive(HarnessError):
-    code = "folder_unresponsive"
 
 
 def check_readable(folder: Path, timeout_s: float = _TIMEOUT_S) -> None:

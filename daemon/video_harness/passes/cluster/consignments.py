@@ -6,10 +6,6 @@ from video_harness.errors import HarnessError
 from video_harness.passes.tasks import Analyse, Task
 
 
-class ClusterUnavailable(HarnessError):
-    code = "cluster_unavailable"
-
-
 class Consignment(Struct, frozen=True):
     task: Analyse
     picture_run: bytes | None

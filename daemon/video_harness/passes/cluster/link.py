@@ -8,14 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from video_harness import __version__
-from video_harness.errors import HarnessError, WorkerFailed
-from video_harness.passes.cluster.consignments import (
-    ClusterNews,
-    ClusterUnavailable,
-    Consignment,
-    Exchange,
-    without_cause,
-)
+from video_harness.errors import ClusterUnavailable, HarnessError, WorkerFailed
+from video_harness.passes.cluster.consignments import ClusterNews, Consignment, Exchange, without_cause
 
 try:
     from distributed import Client, Future, KilledWorker

@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 from queue import SimpleQueue
 
-from video_harness.errors import MediaOffline
-from video_harness.index.files.access import FolderRefused, FolderUnresponsive, absent, check_readable
+from video_harness.errors import FolderRefused, FolderUnresponsive, MediaOffline
+from video_harness.index.files.access import absent, check_readable
 from video_harness.index.library.watched import WatchedFolder
 from video_harness.protocol.watching import WatchState, WatchStatus
 from video_harness.service.errands import failure_of
