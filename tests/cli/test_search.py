@@ -12,6 +12,7 @@ def test_a_hit_is_the_matching_shot_to_the_frame(harness, reel):
     assert hit.pop("confidence") > 0.5
     assert hit.pop("media_id") == harness.json("probe", "REEL.mp4")["media_id"]
     assert hit == {
+        "kind": "video",
         "path": str(reel),
         "source_in": 0,
         "source_out": 50,

@@ -119,7 +119,7 @@ def test_a_hung_share_is_left_behind_with_one_warning_until_it_answers(editor, p
         assert not other.fetch()
         other.publish()
         assert ["does not answer" in line for line in other.warnings] == [True]
-    (stuck,) = [thread for thread in threading.enumerate() if thread.name == "share"]
+    (stuck,) = [thread for thread in threading.enumerate() if thread.name == f"waiting for {published.parent}"]
     published.write_bytes(b"")
     stuck.join()
     published.unlink()

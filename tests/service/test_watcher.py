@@ -47,6 +47,7 @@ def test_footage_is_indexed_as_it_lands_and_followed_when_it_moves(harness, home
     write_numbered_clip(day / "new.mp4", 10)
     (inbox / "bad.mp4").write_text("not a video")
     eventually(lambda: outcomes(harness) == ["failed"])
+    assert "bad.mp4 is not a video" in harness.run("jobs").stderr
     assert len(list((home / "describe").glob("*.jsonl"))) >= 2
     good = {day / "reel.mp4", day / "new.mp4"}
     assert located(home) - {inbox / "bad.mp4"} == good
@@ -201,3 +202,10 @@ def test_an_event_counts_however_the_disk_spells_the_folder(inbox):
 def test_the_command_line_gives_a_refusal_its_own_code(harness, tmp_path):
     (file := tmp_path / "notes.txt").touch()
     assert harness.json("watch", file, status=1)["error"]["code"] == "folder_refused"
+
+
+def test_files_that_are_still_landing_are_counted_as_not_indexed_yet(harness, inbox):
+    harness.run("watch", inbox)
+    (inbox / "reserved.mov").write_bytes(bytes(8192))
+    eventually(lambda: "Waiting for 1 file to finish landing" in harness.run("jobs").stdout)
+    assert harness.run("search", "a cat").stderr.startswith("Not indexed yet: 1 clip.")

@@ -302,3 +302,13 @@ def test_a_link_signs_in_once_and_leaves_the_address(page, browser, library):
         stranger.goto(url)
         expect(stranger.get_by_role("heading", name="This page is not signed in")).to_be_visible()
         expect(stranger.get_by_label("Search for")).to_be_hidden()
+
+
+def test_a_project_that_is_not_indexed_yet_can_be_from_where_it_opens(page, harness, tmp_path):
+    (double := ResolveDouble("free")).add_clip(write_numbered_clip(tmp_path / "new.mp4", 10))
+    with running_host("lua-openfile", double, harness.home):
+        sign_in(page, harness, "bin:")
+        expect(page.locator("#summary")).to_have_text("1 clip · 1 clip not indexed yet")
+        button(page, "Index them").click()
+        expect(page.locator("#hits")).to_contain_text("1 shot")
+        expect(button(page, "Index them")).to_be_hidden()

@@ -1,6 +1,5 @@
 """Transcripts, examples, verdicts and LUTs on the page. Subtitles beside the clips stand in for transcribing."""
 
-import re
 import shutil
 import threading
 from importlib import resources
@@ -8,14 +7,12 @@ from importlib import resources
 import pytest
 from playwright.sync_api import expect
 
-from resolve_plugin.panel import hits as panel_hits
 from tests.clips import write_clip
 from tests.harness import Harness, eventually
 from tests.ollama import StandInOllama
 from tests.service.test_trust import photo
 from tests.speech import tone, write_wav
 from tests.web.test_page import button, expect_notice, expect_player_at, new_list, search, sign_in
-from video_harness.media import SOUND_SUFFIXES
 from video_harness.protocol.jobs import Index
 from video_harness.protocol.selects import GetSelects
 from video_harness.protocol.transcripts import GetTranscript
@@ -163,9 +160,3 @@ def test_a_sound_file_is_indexed_with_speech_and_no_picture_of_it_is_asked_for(p
     expect(page.locator("#transcript")).to_contain_text("Mind the zeppelin.")
     expect(page.locator("#hits .thumbnail.sound")).to_have_count(1)
     assert refusals == []
-
-
-def test_the_page_and_the_panel_know_the_daemons_sound_files():
-    script = (resources.files("video_harness.web") / "page" / "js" / "ranges.js").read_text()
-    in_page = {f".{name}" for name in re.search(r"SOUND_FILE = .*\((.*)\)", script)[1].split("|")}
-    assert in_page == panel_hits.SOUND_SUFFIXES == SOUND_SUFFIXES

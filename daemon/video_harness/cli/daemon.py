@@ -7,13 +7,14 @@ from msgspec import structs
 
 from video_harness.cli.calls import call
 from video_harness.cli.command import MEDIA, command
-from video_harness.cli.output import duration, print_table, say, show
+from video_harness.cli.output import count, duration, print_table, say, show, warn
 from video_harness.cli.progress import time_left
 from video_harness.home import Home
 from video_harness.protocol.daemon import GetStatus, Status
 from video_harness.protocol.discovery import DAEMON_COMMAND, find_daemon, stop_daemon
 from video_harness.protocol.jobs import CancelJob, JobStatus, ListJobs, PauseJob, ResumeJob
 from video_harness.protocol.library import OpenPage
+from video_harness.protocol.watching import ListWatched
 
 _JOB_ACTIONS = {"pause": PauseJob, "resume": ResumeJob, "cancel": CancelJob}
 
@@ -63,7 +64,14 @@ def jobs(action: str, job_ids: tuple[str, ...]) -> None:
     else:
         chosen = job_ids or [job.job_id for job in call(ListJobs()) if job.status == "running" and job.passes]
         statuses = [call(_JOB_ACTIONS[action](job_id)) for job_id in chosen]
-    show(statuses, lambda: _print_jobs(statuses))
+
+    def print_work() -> None:
+        _print_jobs(statuses)
+        for folder in call(ListWatched()):
+            if folder.arriving:
+                say(f"Waiting for {count(folder.arriving, 'file')} to finish landing in {folder.path}.")
+
+    show(statuses, print_work)
 
 
 def _print_jobs(statuses: list[JobStatus]) -> None:
@@ -72,6 +80,9 @@ def _print_jobs(statuses: list[JobStatus]) -> None:
         return
     rows = ([job.job_id[:8], job.title, f"{job.progress:.0%}", _estimates(job), job.stage] for job in statuses)
     print_table(["Job", "Work", "Done", "Left", "Stage"], rows)
+    for job in statuses:
+        if job.error:
+            warn(f"{job.job_id[:8]}: {job.error.message}")
 
 
 def _estimates(job: JobStatus) -> str:

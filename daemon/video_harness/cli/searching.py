@@ -99,10 +99,10 @@ def _notes(hit: Hit) -> str:
 
 
 def _explain(found: Found, nearest: bool) -> None:
-    if not found.searched:
+    if not (found.searched or found.not_indexed):
         warn("Nothing is indexed there yet. Run `video-harness index FOLDER`, or give a folder after the query.")
-    elif not found.hits:
+    elif found.searched and not found.hits:
         offer = "" if nearest else " Add --nearest to see the nearest misses."
         warn(f"No confident match in {count(found.searched, 'clip')}.{offer}")
     if found.not_indexed:
-        warn(f"Not indexed yet: {count(found.not_indexed, 'clip')}.")
+        warn(f"Not indexed yet: {count(found.not_indexed, 'clip')}. `video-harness jobs` shows what is under way.")

@@ -93,7 +93,7 @@ class Found(Struct, kw_only=True):
     searched: int
     """Indexed media in the scope."""
     not_indexed: int
-    """Media in the scope whose picture pass has not finished, apart from files that cannot be indexed."""
+    """Files in the scope that are still landing or have not finished their picture pass. Failed ones do not count."""
 
 
 @operation("search", slow=True, read_only=True)

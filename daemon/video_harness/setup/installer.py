@@ -8,7 +8,7 @@ from pathlib import Path
 
 from video_harness.errors import SettingsError, StorageError
 from video_harness.home import Home
-from video_harness.protocol.discovery import find_daemon, stop_daemon
+from video_harness.protocol.discovery import find_daemon, start_daemon, stop_daemon
 from video_harness.service.links.mailbox_folder import create_mailbox, mailbox_folder, read_if_there
 from video_harness.settings import Settings, load_settings
 from video_harness.setup.autostart import register, service_for, unregister
@@ -38,7 +38,9 @@ def install(home: Home, machine: Machine, *, replace: bool = False, start: bool 
         yield _taken("scripts", place, home, replace) or _put(scripts[place.name], place, staged, machine)
     launcher = launcher_for(home, machine.platform)
     yield _taken("launcher", launcher.file, home, replace) or _put_launcher(launcher)
-    yield register(service_for(home, machine.platform), start=start)
+    yield register(service := service_for(home, machine.platform), start=start)
+    if start and not os.path.exists(service.file):
+        start_daemon(home)  # The bridge cannot start it.
 
 
 def upgrade(home: Home, machine: Machine, *, replace: bool = False, start: bool = True) -> Iterator[Remark]:

@@ -15,7 +15,7 @@ def within(timeout_s: float, folder: Path, action: Callable[[], T]) -> T:
     """Raises TimeoutError. A hung call cannot be interrupted, so until it returns nobody waits for its folder."""
     if (earlier := _hung.get(folder)) is None or earlier.done():
         answer: Future[T] = Future()
-        threading.Thread(target=_settle, args=[answer, action], name="folder", daemon=True).start()
+        threading.Thread(target=_settle, args=[answer, action], name=f"waiting for {folder}", daemon=True).start()
         if wait([answer], timeout_s).done:
             return answer.result()
         _hung[folder] = answer

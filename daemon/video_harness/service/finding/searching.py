@@ -54,11 +54,7 @@ class Searching:
     def run(self) -> Found:
         request, among = self._request, self._among()
         searched, finished = self._call.catalog.count_indexed(self._scope.media_ids)
-        failed = {
-            place.media_id for path in self._library.history.failures() if (place := self._call.locations.at(path))
-        }
-        unusable = sum(each in self._scope.media_ids and not self._call.catalog.summary(each) for each in failed)
-        found = Found(hits=[], searched=searched, not_indexed=len(self._scope.media_ids) - finished - unusable)
+        found = Found(hits=[], searched=searched, not_indexed=self._count_indexable() - finished)
         if searched:
             ranking = Ranking(
                 self._call.catalog,
@@ -74,6 +70,14 @@ class Searching:
             groups = grouped(matches) if request.group else [[match] for match in matches]
             found.hits = [self._hit(group, verdicts) for group in groups[: request.top_k]]
         return found
+
+    def _count_indexable(self) -> int:
+        """The scope's media, less the files that have failed, with those that are landing in a watched folder."""
+        call, scope = self._call, self._scope
+        failed = {place.media_id for path in self._library.history.failures() if (place := call.locations.at(path))}
+        unusable = sum(each in scope.media_ids and not call.catalog.summary(each) for each in failed)
+        landing = sum(scope.is_everything or any(map(p.is_relative_to, scope.paths)) for p in call.watcher.landing())
+        return len(scope.media_ids) - unusable + landing
 
     def _among(self) -> Among:
         filters, media_ids = self._query.filters, self._scope.media_ids

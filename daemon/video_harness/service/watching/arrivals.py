@@ -45,6 +45,11 @@ class Arrivals:
     def __len__(self) -> int:
         return len(self._settling)
 
+    def landing(self) -> list[Path]:
+        """Files that are there and that the library does not know yet. Any thread may ask."""
+        present = [path for path, sighting in list(self._settling.items()) if sighting.stamps]
+        return [path for path in present if self._locations.at(path) is None]
+
     def look_at(self, changed: Iterable[Path], now: float) -> None:
         files: set[Path] = set()
         for path in changed:

@@ -52,6 +52,9 @@ class FolderWatch:
             warnings=list(self._arrivals.problems.values()),
         )
 
+    def landing(self) -> list[Path]:
+        return self._arrivals.landing()
+
     def stop(self) -> None:
         self._stopped.set()
         self._woken.set()

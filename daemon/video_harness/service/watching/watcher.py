@@ -39,6 +39,11 @@ class Watcher:
         with self._lock:
             return [self._watches[folder].status() for folder in sorted(self._watches)]
 
+    def landing(self) -> set[Path]:
+        """New files that are not queued yet, since they or their card are still being copied."""
+        with self._lock:
+            return {path for watch in self._watches.values() for path in watch.landing()}
+
     def close(self) -> None:
         with self._lock:
             for watch in self._watches.values():

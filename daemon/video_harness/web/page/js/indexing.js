@@ -4,6 +4,7 @@ import { call } from "./api.js";
 import { byId, fill, h, showTab } from "./dom.js";
 import { jobs, runningJobs, watched } from "./feeds.js";
 import { chooseFolder } from "./folders.js";
+import { notify } from "./notices.js";
 import { count, duration, joined, percent, sentence } from "./words.js";
 
 const ENDED_JOBS_SHOWN = 3;
@@ -19,6 +20,20 @@ export function startIndexing() {
 export async function control(name, args) {
   await call(name, args);
   await Promise.all([jobs.refresh(), watched.refresh()]);
+}
+
+export const awaitsIndexing = (clip) => !(clip.passes.length || clip.error || clip.offline_drive);
+
+/** For clips that are known, as a Resolve project's are, but that nobody has asked to index. */
+export async function indexRest(scope) {
+  const paths = [];
+  for (let offset = 0; offset !== null; ) {
+    const page = await call("list_media", { scope, offset, limit: 1000, read_pool: false });
+    paths.push(...page.media.filter(awaitsIndexing).map((clip) => clip.path));
+    offset = page.next_offset;
+  }
+  if (paths.length) await control("index", { paths });
+  else notify("They are offline, or still being copied. A watched folder indexes them as soon as it can.");
 }
 
 async function addFolder() {

@@ -5,6 +5,7 @@ import { clipCard, focusCurrentCard, hitCard } from "./cards.js";
 import { byId, fill, h, onSubmit, showTab } from "./dom.js";
 import { example } from "./example.js";
 import { jobs, library, pool, runningJobs } from "./feeds.js";
+import { awaitsIndexing, indexRest } from "./indexing.js";
 import { awaitsVerdict, reject, verify } from "./judging.js";
 import { isMatch, keyOf } from "./ranges.js";
 import { currentScope, startScope } from "./scope.js";
@@ -38,6 +39,7 @@ export function startSearch(firstScope) {
   });
   byId("add-all").addEventListener("click", () => addToSelects(matches));
   byId("send-all").addEventListener("click", () => offerToSend("Selects", matches));
+  byId("index-rest").addEventListener("click", () => indexRest(currentScope()));
   byId("verify").addEventListener("click", verifyMatches);
   example.addEventListener("changed", () => (showTab(byId("search-tab")), submit()));
   // Results arrive while footage is being indexed.
@@ -108,8 +110,9 @@ function showVerify() {
   byId("verify").disabled = verifying || !matches.flatMap(withUnfolded).some(awaitsVerdict);
 }
 
-function show({ summary = "", cards = [], message, more, welcome = false }) {
+function show({ summary = "", cards = [], message, more, welcome = false, unindexed = 0 }) {
   byId("summary").textContent = summary;
+  byId("index-rest").hidden = !unindexed || runningJobs().length > 0;
   byId("result-actions").hidden = !matches.length;
   showVerify();
   byId("welcome").hidden = !welcome;
@@ -124,10 +127,13 @@ function hitsView() {
   const confident = hits.filter(isMatch);
   matches = confident.filter((hit) => hit.verified !== false);
   const refuted = confident.length - matches.length;
-  const pending = found.not_indexed > 0 && `${count(found.not_indexed, "clip")} not indexed yet`;
-  const searched = joined(`${count(found.searched, "clip")} searched`, pending);
+  const unindexed = found.not_indexed;
+  const searched = joined(`${count(found.searched, "clip")} searched`, notIndexed(unindexed));
   const offerMisses = found.searched > 0 && !request.nearest && refinement("Show nearest misses", { nearest: true });
-  if (!hits.length) return { message: [h("h2", {}, "No confident match"), h("p", {}, searched), offerMisses] };
+  if (!hits.length) {
+    const message = [h("h2", {}, "No confident match"), h("p", {}, searched), offerMisses];
+    return { summary: notIndexed(unindexed) || "", message, unindexed };
+  }
   const misses = hits.length - confident.length;
   return {
     summary: joined(
@@ -137,10 +143,12 @@ function hitsView() {
       searched,
     ),
     cards: hits.flatMap(cardsOf),
+    unindexed,
     more: hits.length === request.top_k ? offerMore() : offerMisses,
   };
 }
 
+const notIndexed = (clips) => clips > 0 && `${count(clips, "clip")} not indexed yet`;
 const withQuery = (hit) => ({ ...hit, query: found.query });
 const withUnfolded = (hit) => [hit, ...(unfolded.has(keyOf(hit)) ? hit.similar.map(withQuery) : [])];
 
@@ -160,8 +168,9 @@ function clipsView({ media, total, next_offset }) {
   const cards = media.filter((clip) => clip.media_id && !clip.error).map(clipCard);
   const failed = media.filter((clip) => clip.error).length;
   if (total) {
-    const summary = joined(count(total, "clip"), failed && `${failed} failed: see Library`);
-    return { summary, cards, more: next_offset && offerMore() };
+    const unindexed = media.filter(awaitsIndexing).length;
+    const summary = joined(count(total, "clip"), failed && `${failed} failed: see Library`, notIndexed(unindexed));
+    return { summary, cards, unindexed, more: next_offset && offerMore() };
   }
   if (!runningJobs().length) return { welcome: true };
   return {

@@ -15,8 +15,9 @@ let name = localStorage.getItem(NAME_ITEM);
 let list = { name: "Selects", revision: 0, ranges: [] };
 
 export async function addToSelects(ranges) {
-  await call("selects_add", { name: list.name, ranges: ranges.map(rangeOf) });
+  // At once, since by the time of the reply the editor may be typing in another tab.
   if (byId("transcript-view").hidden) showTab(byId("selects-tab"));
+  await call("selects_add", { name: list.name, ranges: ranges.map(rangeOf) });
   await load();
   byId("selects").scrollTop = byId("selects").scrollHeight;
 }
