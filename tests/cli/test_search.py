@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from tests.clips import read_number, write_numbered_clip
+from video_harness.protocol.searching import Search
 
 
 def test_a_hit_is_the_matching_shot_to_the_frame(harness, reel):
@@ -93,3 +94,16 @@ def test_frames_and_shots_need_no_index(harness, tmp_path):
 def test_bad_syntax_and_limits_exit_with_2(harness, arguments, code, words):
     error = harness.json(*arguments, status=2)["error"]
     assert error["code"] == code and words in error["message"]
+
+
+def test_a_match_whose_file_was_moved_away_is_mentioned(harness, reel, tmp_path):
+    harness.run("index", reel)
+    reel.rename(tmp_path / "moved.mp4")
+    assert "moved or deleted since: 1 clip" in harness.run("search", "a cat").stderr
+
+
+def test_a_broken_file_is_not_awaited_when_its_drive_is_away(harness, reel, tmp_path):
+    reel.with_name("broken.mov").write_text("not a film")
+    harness.run("index", reel.parent, status=1)
+    reel.parent.rename(tmp_path / "unplugged")
+    assert harness.call(Search("a cat")).not_indexed == 0

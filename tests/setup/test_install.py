@@ -156,6 +156,7 @@ def test_without_a_willing_service_manager_the_scripts_are_still_installed(
     monkeypatch.setenv("REFUSED", refused)
     assert list(install(Home(home), linux))[-1].status == status
     assert files_in(user.folder) == LINUX_FILES
+    assert Harness(home).client.is_running(), "the bridge would have no daemon to find"
 
 
 @linux_only

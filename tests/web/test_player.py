@@ -207,6 +207,7 @@ def test_the_strip_shows_shots_and_goes_to_a_hit_or_a_place(viewer, prores):
 def test_its_timecodes_are_the_daemons(viewer, fps, start):
     clock, frames = TimecodeClock.starting_at(start, fps), list(range(0, 40_000, 29))
     clip = {"media_fps": str(fps), "timecode_start_count": clock.start_count, "drop_frame": clock.drop_frame}
+    clip["timecode_labels_per_second"] = clock.labels_per_second
     script = """async ([clip, frames]) => {
       const clock = new (await import("/player/clock.js")).Clock(clip);
       return frames.map(frame => clock.timecodeAt(frame));
@@ -248,3 +249,8 @@ def test_a_failure_is_shown_and_reported(viewer):
     (message,) = viewer.page.evaluate("errors")
     assert "No media is known" in message
     expect(viewer.page.locator(".player-notice")).to_have_text(message)
+
+
+def test_a_rate_halfway_between_two_whole_ones_shows_the_daemons_timecode(viewer, tmp_path):
+    viewer.open(write_numbered_clip(tmp_path / "slow.mp4", 40, fps=Fraction(25, 2)), 30)
+    expect(viewer.page.locator(".player-timecode")).to_have_text(TimecodeClock(Fraction(25, 2)).timecode_at(30))

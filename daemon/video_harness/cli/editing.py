@@ -65,14 +65,23 @@ def mark(
         status = index_new_files(scope) if queries else 0
         result = call(Mark(queries, scope, top_k, cuts))
     _warn_of(result)
-    summary = f"Added {count(result.added, 'marker')}, removed {result.removed}; {result.unchanged} were there already."
-    show(result, lambda: say(f"Wrote {result.file}." if result.file else summary))
+    show(result, lambda: say(_describe_marking(result, clear)))
     return status
 
 
 def _warn_of(result: CutResult | MarkResult) -> None:
     for line in [*(f'No confident match for "{query}".' for query in result.unmatched), *result.warnings]:
         warn(line)
+
+
+def _describe_marking(result: MarkResult, cleared: bool) -> str:
+    if result.file:
+        return f"Wrote {result.file}."
+    if cleared:
+        return f"Removed {count(result.removed, 'marker')}."
+    notes = [f"{result.unchanged} already there."] * bool(result.unchanged)
+    notes += [f"{result.removed} weaker removed to make room."] * bool(result.removed)
+    return " ".join([f"Added {count(result.added, 'marker')}.", *notes])
 
 
 def _describe_cut(result: CutResult) -> None:
@@ -82,7 +91,7 @@ def _describe_cut(result: CutResult) -> None:
             say("Nothing matched, so no timeline was made.")
         case "planned":
             for item in result.items:
-                say(f"{item.query}: {item.media_id}, frames {item.source_in}-{item.source_out}")
+                say(f"{item.query}: {item.path}, frames {item.source_in}-{item.source_out}")
         case "placed":
             say(f"{result.timeline_name} holds {selects}; {result.appended} appended just now.")
         case "exported":

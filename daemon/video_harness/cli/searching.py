@@ -82,7 +82,8 @@ def _print_hits(hits: list[Hit]) -> None:
             hit.timecode_in,
             hit.timecode_out,
             f"{hit.source_in}-{hit.source_out}",
-            f"{hit.confidence:.2f}" + {True: " confirmed", False: " refuted", None: ""}[hit.verified],
+            # Cut short, not rounded, so that a near miss never reads 0.50.
+            f"{hit.confidence:.3f}"[:-1] + {True: " confirmed", False: " refuted", None: ""}[hit.verified],
             "+".join(hit.matched),
             f'"{hit.words}"' if hit.words else hit.caption or "",
         ]
@@ -104,5 +105,7 @@ def _explain(found: Found, nearest: bool) -> None:
     elif found.searched and not found.hits:
         offer = "" if nearest else " Add --nearest to see the nearest misses."
         warn(f"No confident match in {count(found.searched, 'clip')}.{offer}")
+    if found.gone and not found.hits:
+        warn(f"Matched, but moved or deleted since: {count(found.gone, 'clip')}. Index the new folder to find it.")
     if found.not_indexed:
         warn(f"Not indexed yet: {count(found.not_indexed, 'clip')}. `video-harness jobs` shows what is under way.")

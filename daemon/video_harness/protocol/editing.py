@@ -18,6 +18,7 @@ HitsPerQuery = Annotated[int | Literal["all"], Meta(description='How many hits o
 class CutItem(Struct, kw_only=True):
     query: str
     media_id: str
+    path: str
     source_in: int
     source_out: int
 

@@ -17,6 +17,7 @@ class Playback(Struct, kw_only=True):
     frames: int
     timecode_start_count: int
     """Frame 0's count since midnight."""
+    timecode_labels_per_second: int
     drop_frame: bool
     shots: list[Shot]
     """Those found so far."""

@@ -94,6 +94,8 @@ class Found(Struct, kw_only=True):
     """Indexed media in the scope."""
     not_indexed: int
     """Files in the scope that are still landing or have not finished their picture pass. Failed ones do not count."""
+    gone: int = 0
+    """Media that would have been hits, had their files not been moved, changed or deleted since."""
 
 
 @operation("search", slow=True, read_only=True)

@@ -1,6 +1,7 @@
 """What has happened that the editor may want to look at later: answers to questions, and files that failed."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import structs
@@ -13,6 +14,7 @@ from video_harness.serial import from_json, to_json
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS answers (answer_id INTEGER PRIMARY KEY AUTOINCREMENT, answer BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS failures (path TEXT PRIMARY KEY, message TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS failed_media (media_id TEXT PRIMARY KEY);
 """
 _KEPT_ANSWERS = 100
 
@@ -35,6 +37,14 @@ class History:
             rows = [(printable(path), error) for path, error in errors.items()]
             connection.executemany("DELETE FROM failures WHERE path = ?", [(path,) for path, _ in rows])
             connection.executemany("INSERT OR REPLACE INTO failures VALUES (?, ?)", [row for row in rows if row[1]])
+
+    def note_failed_media(self, media_ids: Iterable[str]) -> None:
+        with self._database.transaction() as connection:
+            connection.executemany("INSERT OR IGNORE INTO failed_media VALUES (?)", ([each] for each in media_ids))
+
+    def failed_media(self) -> set[str]:
+        """Those that have ever failed, wherever they lie now."""
+        return {media_id for (media_id,) in self._database.run("SELECT media_id FROM failed_media")}
 
     def failures(self) -> dict[Path, str]:
         """Of files that are still there."""

@@ -50,6 +50,7 @@ class Searching:
         self._scope = scope_named(call, request.scope)
         self._locate = cache(lambda media_id: call.locations.find(media_id, self._paths))
         self._paths = self._scope.paths
+        self._gone: set[str] = set()
 
     def run(self) -> Found:
         request, among = self._request, self._among()
@@ -60,7 +61,7 @@ class Searching:
                 self._call.catalog,
                 self._target(),
                 among,
-                lambda media_id: self._locate(media_id) is not None,
+                self._is_findable,
                 request.top_k * (_MATCHES_PER_HIT if request.group else 1),
                 request.nearest,
                 self._library.names.media_with,
@@ -69,12 +70,18 @@ class Searching:
             matches, verdicts = ranking.matches(self._query), self._library.corrections.verdicts(self._query.key)
             groups = grouped(matches) if request.group else [[match] for match in matches]
             found.hits = [self._hit(group, verdicts) for group in groups[: request.top_k]]
+            found.gone = len(self._gone)
         return found
+
+    def _is_findable(self, media_id: str) -> bool:
+        if self._locate(media_id) is None and self._call.locations.of(media_id):
+            self._gone.add(media_id)
+        return self._locate(media_id) is not None
 
     def _count_indexable(self) -> int:
         """The scope's media, less the files that have failed, with those that are landing in a watched folder."""
         call, scope = self._call, self._scope
-        failed = {place.media_id for path in self._library.history.failures() if (place := call.locations.at(path))}
+        failed = self._library.history.failed_media()
         unusable = sum(each in scope.media_ids and not call.catalog.summary(each) for each in failed)
         landing = sum(scope.is_everything or any(map(p.is_relative_to, scope.paths)) for p in call.watcher.landing())
         return len(scope.media_ids) - unusable + landing

@@ -72,6 +72,12 @@ def _hand_over(
 
 def _items(selects: list[Select]) -> list[CutItem]:
     return [
-        CutItem(query=s.query, media_id=s.media_id, source_in=s.span.source_in, source_out=s.span.source_out)
-        for s in selects
+        CutItem(
+            query=select.query,
+            media_id=select.media_id,
+            path=str(select.path),
+            source_in=select.span.source_in,
+            source_out=select.span.source_out,
+        )
+        for select in selects
     ]

@@ -26,6 +26,7 @@ def playback(call: Call, request: GetPlayback) -> Playback:
         media_fps=facts.media_fps,
         frames=facts.frames,
         timecode_start_count=facts.clock.start_count,
+        timecode_labels_per_second=facts.clock.labels_per_second,
         drop_frame=facts.clock.drop_frame,
         shots=clip.shots if clip else [],
         offline_drive=media.whereabouts.absent_drive,

@@ -150,6 +150,7 @@ class Scheduler:
         library, ended = self._resources.library, job.state != "running"
         if ended:
             library.history.note_outcomes({file.path: file.error for file in job.files if not file.pending})
+            library.history.note_failed_media(file.media_id for file in job.files if file.error and file.media_id)
         # Watched folders catch up by themselves.
         if job.order.requested:
             ending = to_json(job.status()) if ended else None

@@ -3,11 +3,13 @@ export class Clock {
   #numerator;
   #denominator;
   #startCount;
+  #labelsPerSecond;
   #dropFrame;
 
-  constructor({ media_fps, timecode_start_count, drop_frame }) {
+  constructor({ media_fps, timecode_start_count, timecode_labels_per_second, drop_frame }) {
     [this.#numerator, this.#denominator] = media_fps.split("/").map(Number);
     this.#startCount = timecode_start_count;
+    this.#labelsPerSecond = timecode_labels_per_second;
     this.#dropFrame = drop_frame;
   }
 
@@ -35,7 +37,7 @@ export class Clock {
 
   /** Drop frame skips 2 labels (4 at 59.94) at the start of each minute but every tenth. */
   timecodeOfLength(frames) {
-    const rate = Math.max(1, Math.round(this.fps));
+    const rate = this.#labelsPerSecond;
     const dropped = this.#dropFrame ? rate / 15 : 0;
     const [tens, count] = divmod(frames, 600 * rate - 9 * dropped);
     const [shortMinutes] = divmod(Math.max(0, count - dropped), 60 * rate - dropped);
