@@ -5,6 +5,9 @@ uv_version=0.13.15
 venv=${root:?}/.venv
 tools=$root/.tools
 
+# Containers often set this, and then every command, daemon and worker compiles all that it imports: 4 times as slow.
+unset PYTHONDONTWRITEBYTECODE
+
 say() { printf '%s\n' "$*" >&2; }
 die() { say "$*"; exit 1; }
 has() { command -v "$1" >/dev/null 2>&1; }

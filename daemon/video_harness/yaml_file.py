@@ -35,7 +35,7 @@ class Entry:
         if self.is_blank:
             return []
         if not isinstance(self.node, yaml.MappingNode):
-            raise self.mistake("expected lines of the form `key: value`, with a space after the colon.")
+            raise self.mistake("expected lines of the form `key: value`, with a plain space after the colon.")
         entries: dict[str, Entry] = {}
         for key, value in self.node.value:
             entry = Entry(self.file, str(key.value).strip(), key.start_mark.line + 1, value)
@@ -96,7 +96,7 @@ def read_yaml(file: Path) -> Entry:
         raise SettingsError(f"{file} cannot be read: {error.strerror}. Check its permissions.") from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        remedy = "Indent with spaces, not tabs, and quote text that holds a colon."
+        remedy = "Use plain spaces, not tabs or non-breaking ones, and quote text that holds a colon."
         raise SettingsError(f"{file}, line {line}: {error.problem}. {remedy}") from error
     except yaml.YAMLError as error:
         raise SettingsError(f"{file} is not UTF-8 text. Save it as plain text in UTF-8.") from error

@@ -33,7 +33,10 @@ def seen_by_mlx(mlx):
 
 @pytest.fixture(scope="module")
 def seen_by_ollama(real_ollama):
-    return look_at_the_cat(OllamaCaptioner(real_ollama, "llava", 240))
+    # Questions are answered at the model's own temperature, so this copy's is 0.
+    greedy = {"model": "llava-greedy", "from": "llava", "parameters": {"temperature": 0}, "stream": False}
+    httpx.post(f"http://{real_ollama}/api/create", json=greedy, timeout=60, trust_env=False).raise_for_status()
+    return look_at_the_cat(OllamaCaptioner(real_ollama, greedy["model"], 240))
 
 
 @pytest.mark.timeout(1200)  # Without OpenBLAS, MLX takes minutes over one frame.

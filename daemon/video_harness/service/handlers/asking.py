@@ -1,3 +1,5 @@
+"""Questions about a frame, and their answers."""
+
 from video_harness.protocol.asking import Answer, Ask, Described, ListAnswers, PastAnswer
 from video_harness.service.call import Call, handler
 from video_harness.service.finding.questions import ask_about

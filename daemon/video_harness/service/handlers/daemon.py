@@ -1,3 +1,5 @@
+"""The daemon's own state."""
+
 import os
 
 import psutil

@@ -1,3 +1,5 @@
+"""Turns queries or ranges into a selects timeline."""
+
 from contextlib import suppress
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""What can be asked of one media file, indexed or not."""
+
 import io
 
 import PIL.Image

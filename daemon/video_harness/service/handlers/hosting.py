@@ -1,3 +1,5 @@
+"""The exchange with a host: it fetches orders, and replies to them."""
+
 from video_harness.protocol.hosting import AcknowledgeOrder, FetchOrder, Order, ReplyToOrder
 from video_harness.protocol.resolve import GetResolveStatus, ResolveStatus
 from video_harness.serial import from_json, to_json

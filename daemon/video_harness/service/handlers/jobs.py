@@ -1,3 +1,5 @@
+"""Starts, follows and steers jobs."""
+
 from msgspec import structs
 
 from video_harness.protocol.jobs import (

@@ -1,3 +1,5 @@
+"""Browsing what is indexed."""
+
 import os
 from contextlib import suppress
 from pathlib import Path

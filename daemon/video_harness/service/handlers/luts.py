@@ -1,3 +1,5 @@
+"""The LUTs through which log footage is seen."""
+
 import os
 from collections import defaultdict
 from pathlib import Path

@@ -1,3 +1,5 @@
+"""Puts our markers on clips, and clears them."""
+
 from video_harness.edit.export import export_for_import
 from video_harness.edit.marker_types import CUT, HIT, MarkerTypes
 from video_harness.edit.markers import Tag

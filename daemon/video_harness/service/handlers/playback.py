@@ -1,3 +1,5 @@
+"""What the player needs to show a clip."""
+
 from pathlib import Path
 
 from video_harness.errors import InvalidRequest

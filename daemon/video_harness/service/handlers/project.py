@@ -1,3 +1,5 @@
+"""Reads and drives the project that is open in Resolve."""
+
 import math
 from fractions import Fraction
 

@@ -1,3 +1,5 @@
+"""Searches, and the verdicts that correct them."""
+
 import re
 
 from msgspec import structs

@@ -1,3 +1,5 @@
+"""The editor's saved lists of selects, and their export."""
+
 from contextlib import suppress
 
 from msgspec import structs

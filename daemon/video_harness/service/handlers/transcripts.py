@@ -1,3 +1,5 @@
+"""A clip's speech, as timed words or as subtitles."""
+
 from video_harness.edit.formats.srt import to_srt
 from video_harness.errors import NotIndexed
 from video_harness.index.clip import Clip

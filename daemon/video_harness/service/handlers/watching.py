@@ -1,3 +1,5 @@
+"""Watched folders."""
+
 from pathlib import Path
 
 from video_harness.errors import InvalidRequest
