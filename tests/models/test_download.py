@@ -1,5 +1,7 @@
 import pytest
+from huggingface_hub import hf_hub_download
 
+from tests.models.conftest import COMMIT
 from video_harness.errors import ModelError
 from video_harness.models.download import fetch_files
 
@@ -30,6 +32,12 @@ def test_a_cached_model_makes_no_request(hub):
 
     assert fetch(hub) == folder
     assert hub.requests == []
+
+
+def test_a_model_that_another_program_cached_in_part_is_completed(hub):
+    hub.files = FILES
+    hf_hub_download(hub.repo, "model.safetensors", revision=COMMIT)
+    assert (fetch_files(hub.repo, COMMIT, ["model.safetensors", "config.json"], None) / "config.json").exists()
 
 
 def test_a_download_that_failed_part_way_is_finished_next_time(hub):

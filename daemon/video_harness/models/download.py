@@ -60,8 +60,9 @@ def _cached_folder(repo: str, revision: str | None, patterns: list[str]) -> Path
         folder = Path(snapshot_download(repo, revision=revision, allow_patterns=patterns, local_files_only=True))
     except LocalEntryNotFoundError:
         return None
-    # Another program may have cached only the configuration.
-    return folder if any(folder.glob(WEIGHTS_PATTERN)) else None
+    # Another program may have cached only the files that it uses.
+    required = [WEIGHTS_PATTERN, *(name for name in patterns if "*" not in name)]
+    return folder if all(any(folder.glob(pattern)) for pattern in required) else None
 
 
 def _hidden_bar(on_bytes: Callable[[int], None]) -> type[tqdm]:

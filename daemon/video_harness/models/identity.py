@@ -10,6 +10,8 @@ import psutil
 
 EMBEDDER_REPO = "google/siglip2-base-patch16-224"
 EMBEDDER_REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
+EMBEDDER_TOKENIZER = "tokenizer.model"
+"""The same tokens as tokenizer.json gives, in a tenth of the time to load and a seventh of the memory."""
 EMBEDDER = f"{EMBEDDER_REPO}@{EMBEDDER_REVISION}"
 DIMENSIONS = 768
 # Twice the embedder's 224 px, so that the short side of a wide picture is not enlarged again.

@@ -14,6 +14,7 @@ from video_harness.models.download import WEIGHTS_PATTERN
 from video_harness.models.identity import (
     EMBEDDER_REPO,
     EMBEDDER_REVISION,
+    EMBEDDER_TOKENIZER,
     default_caption_model,
     loaded_bytes,
     on_apple_silicon,
@@ -33,7 +34,7 @@ def check_search_model() -> Remark:
         import_module(f"video_harness.models.embedding.{runtime}_runtime")
     except Exception as error:  # A damaged native library can raise anything.
         return broken_library("search model", error)
-    if not _cached_weight_bytes(EMBEDDER_REPO, "tokenizer.json", EMBEDDER_REVISION):
+    if not _cached_weight_bytes(EMBEDDER_REPO, EMBEDDER_TOKENIZER, EMBEDDER_REVISION):
         return Remark("search model", "note", f"{EMBEDDER_REPO} {_NOT_CACHED}")
     return Remark("search model", "ok", f"{EMBEDDER_REPO} is downloaded.")
 

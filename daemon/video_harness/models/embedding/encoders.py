@@ -6,18 +6,23 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 from PIL import Image
-from tokenizers import Tokenizer
+from sentencepiece import SentencePieceProcessor
 
 from video_harness.models.download import DownloadProgress, fetch_files
 from video_harness.models.embedding.siglip import IMAGE_SIDE_PX, PATCH_SIDE_PX, PATCHES, TEXT_TOKENS, Siglip, Tower
 from video_harness.models.embedding.weights import Floats, Weight, locate_weights
-from video_harness.models.identity import DIMENSIONS, EMBEDDER_REPO, EMBEDDER_REVISION, on_apple_silicon
+from video_harness.models.identity import (
+    DIMENSIONS,
+    EMBEDDER_REPO,
+    EMBEDDER_REVISION,
+    EMBEDDER_TOKENIZER,
+    on_apple_silicon,
+)
 
 Runtime = Literal["mlx", "onnx"]
 Item = TypeVar("Item")
 
 _WEIGHTS_FILE = "model.safetensors"
-_TOKENIZER_FILE = "tokenizer.json"
 _BATCH_SIZE = 4  # Bounds the memory of activations, however many items a caller passes.
 
 
@@ -35,9 +40,7 @@ class TextEncoder:
     def __init__(self, on_download: DownloadProgress | None = None, runtime: Runtime | None = None) -> None:
         folder = _fetch(on_download)
         weights = _weights(folder)
-        self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER_FILE))
-        self._tokenizer.enable_truncation(TEXT_TOKENS)
-        self._tokenizer.enable_padding(length=TEXT_TOKENS)
+        self._tokenizer = SentencePieceProcessor(model_file=str(folder / EMBEDDER_TOKENIZER))
         # The table is half of the model. Mapped, only the rows that queries use are ever read.
         self._token_table = weights["text_model.embeddings.token_embedding.weight"].mapped()
         self._tower = _load_tower(Siglip.text_features, weights, runtime)
@@ -48,13 +51,14 @@ class TextEncoder:
 
     def _token_vectors(self, text: str) -> Floats:
         # The model was trained on lower case, but its tokenizer keeps case.
-        token_ids: list[int] = self._tokenizer.encode(text.lower()).ids
-        return self._token_table[token_ids]
+        token_ids: list[int] = [*self._tokenizer.encode(text.lower())[: TEXT_TOKENS - 1], self._tokenizer.eos_id()]
+        padding: list[int] = [self._tokenizer.pad_id()] * (TEXT_TOKENS - len(token_ids))
+        return self._token_table[token_ids + padding]
 
 
 def _fetch(on_download: DownloadProgress | None) -> Path:
     """Both encoders' files, so that footage indexed while online can be searched offline."""
-    return fetch_files(EMBEDDER_REPO, EMBEDDER_REVISION, [_WEIGHTS_FILE, _TOKENIZER_FILE], on_download)
+    return fetch_files(EMBEDDER_REPO, EMBEDDER_REVISION, [_WEIGHTS_FILE, EMBEDDER_TOKENIZER], on_download)
 
 
 def _weights(folder: Path) -> dict[str, Weight]:
