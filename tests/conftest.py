@@ -71,6 +71,12 @@ def reel(indexed_reel, home, tmp_path):
     return Path(shutil.copy(path, tmp_path / "card"))
 
 
+@pytest.fixture
+def quick_embedder(monkeypatch):
+    """For tests that index and never search: daemons started from now on do without the real model."""
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).with_name("quick_embedder")))
+
+
 @pytest.fixture(scope="session")
 def tiny_captioner(tmp_path_factory):
     """A Qwen2-VL with random weights: real mlx-vlm at a fraction of the time."""

@@ -19,7 +19,8 @@ from video_harness.passes.toolkit import Toolkit
 @pytest.fixture(scope="module")
 def long_clip(tmp_path_factory):
     """Long enough for several checkpoints."""
-    return write_numbered_clip(tmp_path_factory.mktemp("long") / "long.mp4", 900, fps=6, gop=6, cuts=[200, 650])
+    path = tmp_path_factory.mktemp("long") / "long.mp4"
+    return write_numbered_clip(path, 390, fps=3, gop=6, cuts=[100, 290], size=(128, 72))
 
 
 def sidecar_of(task):
@@ -46,7 +47,7 @@ def test_a_stopped_picture_pass_goes_on_without_embedding_twice(long_clip, task_
     while not analyse(task, toolkit):
         pass
     clip = Digest.of(read_sidecar(sidecar_of(task))).clip
-    assert [shot.source_in for shot in clip.shots] == [0, 200, 650]
+    assert [shot.source_in for shot in clip.shots] == [0, 100, 290]
     assert [moment.source_in for moment in clip.moments] == [0, *(moment.source_out for moment in clip.moments[:-1])]
     assert sidecar_of(task).read_bytes().count(b'"type":"sample"') == len(clip.moments)
     assert read_thumbnail(sidecar_of(task), clip.moments[-1].thumbnail_offset).startswith(b"\xff\xd8")

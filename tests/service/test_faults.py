@@ -29,7 +29,7 @@ def original(tmp_path_factory):
 
 
 @pytest.fixture
-def clip(original, harness, ollama, tmp_path):
+def clip(original, harness, ollama, quick_embedder, tmp_path):
     """A copy on a card. `clip.check()` compares the home's index with one made without a fault."""
 
     def findings():
@@ -111,8 +111,8 @@ def test_a_pulled_drive_pauses_the_job_until_it_returns_even_across_a_restart(ha
     clip.check()
 
 
-def test_a_hung_worker_is_ended_and_the_queue_goes_on(harness, reel, tmp_path):
-    harness.configure(stall_timeout_s=12)
+def test_a_hung_worker_is_ended_and_the_queue_goes_on(harness, reel, quick_embedder):
+    harness.configure(stall_timeout_s=8)
     for name, frames in (("a.mp4", 3), ("b.mp4", 4)):
         write_numbered_clip(reel.with_name(name), frames)
     job_id = harness.call(Index((str(reel.parent),))).job_id
@@ -150,7 +150,7 @@ def test_a_deleted_or_corrupt_catalog_is_rebuilt(harness, reel):
     assert harness.call(Search("a cat")).hits == before
 
 
-def test_a_watched_file_whose_worker_is_killed_is_tried_again(harness, tmp_path):
+def test_a_watched_file_whose_worker_is_killed_is_tried_again(harness, quick_embedder, tmp_path):
     path = write_numbered_clip(tmp_path / "clip.mp4", 3)
     harness.run("watch", tmp_path, "--passes", "picture")
     eventually(lambda: harness.call(GetStatus()).workers)

@@ -10,7 +10,6 @@ from video_harness.index.files.subtitles import subtitles_digest
 from video_harness.index.library import Library
 from video_harness.index.sidecar.records import Recipe
 from video_harness.media import PASS_ORDER, PassName, SampleMode
-from video_harness.models.captioning.ollama_captioner import ollama_has_model
 from video_harness.models.identity import (
     EMBEDDER,
     TEXT_MODEL,
@@ -49,6 +48,9 @@ def _captioners(settings: Settings) -> list[CaptionerSpec]:
 
 
 def _choose(settings: Settings, prefer_mlx: bool) -> CaptionerSpec:
+    # Its HTTP client would add a fifth to every start of the daemon.
+    from video_harness.models.captioning.ollama_captioner import ollama_has_model
+
     first, *others = _captioners(settings)
     for other in [] if prefer_mlx else others:
         if isinstance(other, OllamaSpec) and ollama_has_model(other.host, other.model):
