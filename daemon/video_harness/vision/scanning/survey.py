@@ -4,7 +4,7 @@ Probes are the pictures that are cheap to reach. The gap between two is skipped 
 between them are unremarkable. Where they differ, a few pictures between them may show that it is only motion.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
@@ -33,6 +33,8 @@ _ALIKE_MISMATCH = (0.1, 0.22)
 """Probes under the first are alike and over the second are not. In between it depends on how lively the take is."""
 _USUAL_MISMATCH_RATIO = 2.5
 _MOSTLY_OPEN_SHARE = 0.7
+_MOST_SKIMMED_SHARE = 0.6
+"""Where more of the pictures are references, skimming and judging them costs as much as decoding all."""
 _STILL_FRAMES = 6
 _FOLLOW_THROUGH_FRAMES = 6
 """A cut on a keyframe is judged against the frames after it too."""
@@ -115,9 +117,7 @@ class Survey:
 
     def _moving_gaps(self, gaps: list[Gap], probes: dict[int, Miniature]) -> dict[Gap, dict[int, Miniature]]:
         """Those that hold nothing but motion, with the pictures that show it."""
-        glimpse = self._bisect if self._decoder.table.intra_only else self._skim
-        gaps = gaps if self._decoder.table.intra_only else _sustained(gaps)
-        self._glimpses = {gap: self._glimpses[gap] if gap in self._glimpses else glimpse(*gap) for gap in gaps}
+        self._glimpses = dict(self._glimpses_into(gaps))
         moving = {gap: seen for gap, seen in self._glimpses.items() if seen}
         if not moving:
             return {}
@@ -130,6 +130,15 @@ class Survey:
             if frames[last] - frames[first] <= self._longest_blend_frames
         ]
         return {gap: seen for gap, seen in moving.items() if not any(map(FrameRange(*gap).overlaps, blends))}
+
+    def _glimpses_into(self, gaps: list[Gap]) -> Iterator[tuple[Gap, dict[int, Miniature]]]:
+        skims = not self._decoder.table.intra_only
+        glimpse = self._skim if skims else self._bisect
+        for first, last in _sustained(gaps) if skims else gaps:
+            seen = self._glimpses[first, last] if (first, last) in self._glimpses else glimpse(first, last)
+            yield (first, last), seen
+            if skims and len(seen) > _MOST_SKIMMED_SHARE * (last + 1 - first):
+                return
 
     def _skim(self, first: int, last: int) -> dict[int, Miniature]:
         seen = self._decoder.skim(FrameRange(first, last + 1), _miniature)
