@@ -52,7 +52,7 @@ def _damaged(data, line):
     return json.dumps(record).encode()
 
 
-@settings(quick, max_examples=120)
+@settings(quick, max_examples=300)
 @given(st.data())
 def test_a_damaged_sidecar_never_stops_the_others_being_searched(data):
     with tempfile.TemporaryDirectory() as folder:
