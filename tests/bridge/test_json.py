@@ -13,11 +13,12 @@ from tests.conftest import skip_outside_ci
 from tests.resolve_double.lua import lupa
 from video_harness.shipped_files import shipped
 
-SOURCE = (shipped("lua_bridge") / "video_harness_bridge.lua").read_bytes()
-SECTION = SOURCE.partition(b"---- JSON ----")[2].partition(b"\n---- ")[0]
-rewrite = lupa.LuaRuntime(encoding=None).execute(
-    SECTION + b"return function(text) return json.encode(json.decode(text)) end"
-)
+lua_json = lupa.LuaRuntime(encoding=None).execute((shipped("lua_bridge") / "json.lua").read_bytes())
+
+
+def rewrite(text):
+    return lua_json[b"encode"](lua_json[b"decode"](text))
+
 
 scalars = st.booleans() | st.integers(-(2**53), 2**53) | st.floats(-1e15, 1e15) | st.text()
 values = st.recursive(scalars, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=12)

@@ -9,6 +9,8 @@ from video_harness.shipped_files import shipped
 
 PANEL_NAME, BRIDGE_NAME = "Video Harness.py", "Video Harness Bridge.lua"
 PLUGIN_PACKAGE = "video_harness_plugin"
+_BRIDGE_MODULES = ("json", "api", "find", "describe", "primitives", "files")
+"""Each comes after those that it requires."""
 # -P keeps a module in the working folder from standing in for one of ours.
 CLI_COMMAND = [sys.executable, "-P", "-m", "video_harness.cli"]
 
@@ -28,8 +30,14 @@ def menu_scripts(home: Home, mailbox: Path) -> dict[str, bytes]:
 
 
 def bridge_script(home: Home, mailbox: Path) -> bytes:
-    source = (shipped("lua_bridge") / "video_harness_bridge.lua").read_text(encoding="ascii")
-    baked = source.replace('"@MAILBOX@"', _lua_string(os.fsencode(mailbox)))
+    """Resolve Free loads no modules, so the script holds them all, with a `require` of its own."""
+    parts = [
+        "local modules = {}",
+        "local function require(name) return modules[name] end",
+        *(f"modules.{name} = (function()\n{_bridge_source(name)}end)()" for name in _BRIDGE_MODULES),
+        _bridge_source("video_harness_bridge"),
+    ]
+    baked = "\n".join(parts).replace('"@MAILBOX@"', _lua_string(os.fsencode(mailbox)))
     return f"-- {signature(home)}\n{baked}".encode("ascii")
 
 
@@ -49,6 +57,10 @@ def panel_script(home: Home) -> bytes:
 
 def plugin_modules(folder: Path) -> dict[Path, bytes]:
     return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*.py")}
+
+
+def _bridge_source(name: str) -> str:
+    return (shipped("lua_bridge") / f"{name}.lua").read_text(encoding="ascii")
 
 
 def _lua_string(text: bytes) -> str:
