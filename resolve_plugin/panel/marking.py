@@ -3,14 +3,15 @@
 from functools import partial
 from typing import List, NamedTuple, Optional
 
-from . import layout, style
+from . import style
 from .hits import own_mark
+from .layout.results import RATINGS
 from .operations import Json, Operations
 from .results import Results
 from .window import Window
 
 _TARGET_FIELDS = ("media_id", "source_in", "source_out")
-_BUTTONS = [*(f"Rate{rating}" for rating in layout.RATINGS), "SaveMark", "ClearMark"]
+_BUTTONS = [*(f"Rate{rating}" for rating in RATINGS), "SaveMark", "ClearMark"]
 
 
 class _Texts(NamedTuple):
@@ -25,7 +26,7 @@ class Marking:
         """What the fields began from: the mark of the one selected result, or nothing."""
         self._filled_for: List[Json] = []
         self._change_ids: List[int] = []
-        for rating in layout.RATINGS:
+        for rating in RATINGS:
             window.on(f"Rate{rating}", "Clicked", partial(self._rate, rating))
         window.on_submit("MarkTags", "SaveMark", self._save)
         window.on("MarkNote", "ReturnPressed", self._save)

@@ -7,13 +7,14 @@ from typing import Any, Callable, List
 from . import layout, style
 from .footage import media_ids
 from .indexing import IndexProgress
+from .layout.tabs import PORTRAIT_PX
 from .operations import Json, Operations
 from .thumbnails import Thumbnails
 from .window import PEOPLE_TAB, Window
 
 _COLUMNS = [("", 76), ("Name", 220), ("Appears", 200), ("Most of all in", 200)]
 _PICTURE, _NAME, _EXTENT, _CLIP = range(len(_COLUMNS))
-_ROW_PX = [side + 6 for side in layout.PORTRAIT_PX]
+_ROW_PX = [side + 6 for side in PORTRAIT_PX]
 _PAGE = 50
 
 
@@ -34,6 +35,7 @@ class People:
         self._offset = self._latest_reading = 0
         self._lists_hidden = False
         self._namesake: Json = {}
+        self._switches = {"faces": True, "speakers": True}
         window.set_columns("People", _COLUMNS)
         window.on_tab(PEOPLE_TAB, self._open)
         window.on("SearchScope", "CurrentIndexChanged", self._open)
@@ -61,18 +63,21 @@ class People:
             self._read(0)
 
     def _show_status(self, status: Json) -> None:
-        self._window["Recognition"].Text = style.rich(status["explanation"], style.DIM)
-        self._window.set_shown(RecognitionRow=not (status["faces"] or status["speakers"]))
+        is_on = status["faces"] or status["speakers"]
+        self._window["Recognition"].Text = style.rich(status["not_analysed"] or status["explanation"], style.DIM)
+        self._window["Recognise"].Text = "Analyse the library" if is_on else "Turn on and analyse the library"
+        self._window.set_shown(RecognitionRow=not is_on or bool(status["not_analysed"]))
+        self._switches = {name: bool(status[name] or not is_on) for name in self._switches}
 
     def _turn_on(self) -> None:
         def started(status: Json) -> None:
             self._show_status(status)
             warnings = [f"{drive} is offline, and was left out." for drive in status["absent_drives"]]
-            self._operations.show_done("Faces and voices are recognised from now on.", warnings)
+            self._operations.show_done("People are recognised from now on.", warnings)
             if status["job_id"]:
                 self._progress.follow(status["job_id"], then=self._open)
 
-        self._operations.start("Turning on", "people_switch", {"faces": True, "speakers": True, "index": True}, started)
+        self._operations.start("Turning on", "people_switch", dict(self._switches, index=True), started)
 
     def _toggle_hidden(self) -> None:
         self._lists_hidden = not self._lists_hidden

@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Callable, Dict, List
 
-from . import layout, style
+from . import style
 from .hits import folded_under, has_picture, is_hidden, seen_as, who_is_in
+from .layout.results import THUMBNAIL_PX
 from .logged import logged_lines
 from .operations import Json
 from .thumbnails import Thumbnails
@@ -14,7 +15,7 @@ from .window import Window
 
 _COLUMNS = [("", 124), ("Clip", 190), ("In / out", 100), ("Match", 86), ("Words or caption", 250), ("Logged", 200)]
 _PICTURE, _CLIP, _TIMECODES, _MATCH, _CAPTION, _LOGGED = range(len(_COLUMNS))
-_ROW_PX = [layout.THUMBNAIL_PX[0], layout.THUMBNAIL_PX[1] + 8]
+_ROW_PX = [THUMBNAIL_PX[0], THUMBNAIL_PX[1] + 8]
 _ROW_LINES = 4
 _VERDICTS = {True: "✓ Verified", False: "✕ Doubted", None: ""}
 

@@ -97,6 +97,15 @@ def test_forgetting_one_person_leaves_the_others_here_and_in_the_automatic_copie
         assert (editor.names(), editor.groups()) == ({"Jon Berg": "A1 A2"}, ["A1 A2"])
 
 
+def test_clips_that_a_pass_has_not_had_are_counted_once_it_is_on(editor):
+    editor.add("A1", face(MARIA))
+    editor.add("A2")
+    assert editor(GetRecognition()).not_analysed is None
+    assert editor(SetRecognition(faces=True)).not_analysed == "Not analysed yet: faces in 1 clip."
+    editor.add("A2", face(JON))
+    assert editor(SetRecognition(speakers=True)).not_analysed == "Not analysed yet: voices in 2 clips."
+
+
 def test_a_run_that_was_cut_off_is_erased_too(editor, home):
     sidecar = sidecar_path(home / "describe", editor.add("A1", face(MARIA)))
     sidecar.write_bytes(sidecar.read_bytes().rpartition(b'"}\n{"type":"checkpoint"')[0])

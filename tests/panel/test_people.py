@@ -57,3 +57,11 @@ def test_people_are_named_merged_hidden_and_searched_for(engine, open_panel, hom
     editor.click("WritePeople")
     editor.wait_to_read("Status", "Wrote people to")
     assert not (home / "panel.log").exists()
+
+
+def test_clips_whose_faces_were_not_analysed_are_counted(engine, open_panel, home, tmp_path):
+    (home / "config.yaml").write_text("faces: true\n")
+    add_clip(engine.services.get(Stores), write_numbered_clip(tmp_path / "A001.mp4", 10, fps=25))
+    editor = open_panel(ResolveDouble())
+    editor.open_tab("Tabs", "People")
+    editor.wait_to_read("Recognition", "Not analysed yet: faces in 1 clip.")

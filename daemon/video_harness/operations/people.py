@@ -102,8 +102,8 @@ def dismiss_link(request: DismissLink, people: People, decisions: Decisions) -> 
 
 
 @operation(_TOOL, confinable=True, read_only=True)
-def get_recognition(request: GetRecognition, caller: Caller, people: VisiblePeople) -> Recognition:
-    return _recognition(caller.settings, people)
+def get_recognition(request: GetRecognition, caller: Caller, footage: Footage, people: VisiblePeople) -> Recognition:
+    return _recognition(caller.settings, footage, people)
 
 
 @operation(Door.HTTP)
@@ -115,7 +115,7 @@ def set_recognition(
     if listed := [name for name, is_on in switches.items() if not is_on and name in (caller.settings.passes or ())]:
         raise InvalidRequest(f"The passes setting in {home.settings_file} names {listed[0]}. Take it out there.")
     write_switches(home.settings_file, switches)
-    result = _recognition(load_settings(home, caller.environment), people)
+    result = _recognition(load_settings(home, caller.environment), footage, people)
     if request.index and (turned_on := tuple(name for name, is_on in switches.items() if is_on)):
         indexed = filter(footage.summary, footage.locations.media_ids())
         copies = [copy for media_id in indexed if (copy := footage.locations.find(media_id))]
@@ -125,10 +125,25 @@ def set_recognition(
     return result
 
 
-def _recognition(settings: Settings, people: VisiblePeople) -> Recognition:
+def _recognition(settings: Settings, footage: Footage, people: VisiblePeople) -> Recognition:
     listed, hidden = people.count()
-    faces, speakers = settings.turns_on("faces"), settings.turns_on("speakers")
-    return Recognition(faces=faces, speakers=speakers, people=listed, hidden=hidden)
+    return Recognition(
+        faces=settings.turns_on("faces"),
+        speakers=settings.turns_on("speakers"),
+        people=listed,
+        hidden=hidden,
+        not_analysed=_not_analysed(settings, footage),
+    )
+
+
+def _not_analysed(settings: Settings, footage: Footage) -> str | None:
+    summaries = [*filter(None, map(footage.summary, footage.locations.media_ids()))]
+    gaps = []
+    for name, noun, kind_without in (("faces", "faces", "sound"), ("speakers", "voices", "still")):
+        clips = sum(each.kind != kind_without and name not in each.finished for each in summaries)
+        if clips and settings.turns_on(name):
+            gaps.append(f"{noun} in {clips:,} clip{'s' * (clips != 1)}")
+    return f"Not analysed yet: {', and '.join(gaps)}." if gaps else None
 
 
 def _person(people: People, id_or_name: str) -> Person:

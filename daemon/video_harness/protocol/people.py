@@ -185,6 +185,8 @@ class Recognition(Struct, kw_only=True):
     """Whether that pass runs on new footage."""
     people: int
     hidden: int
+    not_analysed: str | None = None
+    """A sentence that counts the clips which a pass that is on has not had, so that nobody in them is listed."""
     explanation: str = EXPLANATION
     job_id: str | None = None
     """Of the job that `index` started."""

@@ -29,12 +29,13 @@ export function startRecognition() {
   });
 }
 
-function show({ explanation, people, hidden }) {
+function show({ explanation, people, hidden, not_analysed }) {
   const nouns = passesOn().map((pass) => NOUNS[pass]);
   [form.hidden, byId("recognition-on").hidden] = [nouns.length > 0, !nouns.length];
   byId("list-hidden").textContent = `Hidden people: ${hidden.toLocaleString("en")}`;
   byId("list-hidden").hidden = !people && !hidden;
   byId("recognition-explanation").textContent = explanation;
+  byId("recognition-gaps").textContent = not_analysed ?? "";
   byId("recognition-state").textContent = `On for ${nouns.join(" and ")}`;
 }
 
