@@ -25,7 +25,7 @@ from video_harness.store.library.failures import Attempt, Failures
 from video_harness.store.library.jobs import StoredJob
 from video_harness.store.sidecar.share import Share
 
-_UNHEARD = "It is a sound file. To search what is said in it, index it with the speech pass."
+UNHEARD = "It is a sound file. To search what is said in it, transcribe it with the speech pass."
 
 
 class IndexJob(Job):
@@ -270,7 +270,7 @@ class IndexJob(Job):
             status="failed" if error else "indexed" if file.needed else "unchanged",
             shots=summary.shots if summary else 0,
             moments=summary.moments if summary else 0,
-            warnings=damage + [_UNHEARD] * unheard + findings,
+            warnings=damage + [UNHEARD] * unheard + findings,
             error=error,
         )
 

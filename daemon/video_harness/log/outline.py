@@ -19,7 +19,6 @@ from video_harness.store.catalog import Catalog
 from video_harness.store.clip import Summary
 
 _PASSES_READ = ("objects", "camera", "captions", "speech", "faces", "text", "sounds")
-_KIND_WITHOUT = {"picture": "sound", "sound": "still"}
 _FAILURES_NAMED = 10
 
 
@@ -79,7 +78,7 @@ class Outline(NamedTuple):
 def not_analysed(summary: Summary) -> list[str]:
     """The passes that would add to its rows."""
     lacking = (passes().get(name) for name in _PASSES_READ if name not in summary.finished)
-    return [each.name for each in lacking if each and _KIND_WITHOUT[each.reads] != summary.kind]
+    return [each.name for each in lacking if each and each.suits(summary.kind)]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Frame-exact access to a video or a still: asking for frame n gives frame n. See docs/formats.md."""
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import starmap
@@ -15,7 +16,7 @@ from video_harness.media.files.footage import proxy_of
 from video_harness.media.files.paths import leads_inside
 from video_harness.media.files.sequence import ImageSequence
 from video_harness.media.lut import Lut
-from video_harness.media.picture import Picture
+from video_harness.media.picture import Display, Picture
 from video_harness.media.reading.container import UnknownCodec, check_file, open_container, open_video
 from video_harness.media.reading.opening import OpenedMedia, open_media
 from video_harness.media.reading.table import PictureTable
@@ -46,6 +47,14 @@ class Decoder:
 
     def close(self) -> None:
         self._media.reader.close()
+
+    def another(self) -> Self:
+        """For another thread. It shares what was learned on opening the file, which may have meant reading it all."""
+        other, shown = copy.copy(self), self._display
+        other._media = replace(self._media, reader=self._media.reader.another())
+        other._display = Display(shown.pixel_aspect, shown.orientation, shown.bottom_field_first, shown.lut)
+        other.damaged = list(self.damaged)
+        return other
 
     @property
     def uses_hardware(self) -> bool:

@@ -1,6 +1,7 @@
 """What every model's spec offers, and the models that a worker has loaded from theirs."""
 
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar, cast
@@ -93,13 +94,20 @@ class LoadedModels:
         """The user's models folder."""
         self._on_download = on_download
         self._adapters: dict[ModelSpec[Any], Any] = {}
+        self._loading = threading.RLock()
 
     def get(self, spec: ModelSpec[Adapter]) -> Adapter:
         if spec not in self._adapters:
-            if spec.is_large:
-                self.close_large()
-            self._adapters[spec] = spec.load(self.shelf())
+            self._load(spec)
         return cast(Adapter, self._adapters[spec])
+
+    def _load(self, spec: ModelSpec[Any]) -> None:
+        """Passes that run together take turns, since loading needs far more memory than running."""
+        with self._loading:
+            if spec not in self._adapters:
+                if spec.is_large:
+                    self.close_large()
+                self._adapters[spec] = spec.load(self.shelf())
 
     def shelf(self) -> "Shelf":
         from video_harness.models.shelf import Shelf

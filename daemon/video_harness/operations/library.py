@@ -16,6 +16,7 @@ from video_harness.core.facts import MediaKind
 from video_harness.core.marks import EditorMark, ResolveMarks
 from video_harness.core.paging import page_of
 from video_harness.jobs.file_warnings import damage_warnings, format_warnings
+from video_harness.jobs.index_job import UNHEARD
 from video_harness.media.files.access import check_readable
 from video_harness.media.files.cloud import is_cloud_only
 from video_harness.media.files.paths import folded, printable, whole_path
@@ -34,7 +35,6 @@ from video_harness.store.library.locations import Location
 _DRIVE_FOLDERS = ("/Volumes/", "/media/", "/run/media/", "/mnt/")
 _MISSING = "It has been moved or deleted. If it was moved, index the folder that holds it now."
 _IN_CLOUD = "It is only in the cloud. Download it in Finder to play it or index it further."
-_UNHEARD = "It is a sound file. Transcribe it to search what is said in it."
 
 Offer = Literal["index", "retry", "transcribe"]
 
@@ -123,7 +123,7 @@ def _entry(footage: Footage, marks: Marks, path: Path, media_id: str | None, err
     elif is_cloud_only(path) and not entry.error:
         entry.warnings.append(_IN_CLOUD)
     if entry.offer == "transcribe":
-        entry.warnings.append(_UNHEARD)
+        entry.warnings.append(UNHEARD)
     held = marks.of(media_id)
     entry.bin, entry.marks, entry.resolve = footage.bin_of(media_id), held.marks, held.resolve
     return entry

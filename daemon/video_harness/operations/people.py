@@ -9,6 +9,7 @@ from video_harness.core.settings import Settings, load_settings
 from video_harness.core.yaml_file import write_switches
 from video_harness.home import Home
 from video_harness.operations.table import Door, operation
+from video_harness.passes.table import pass_named
 from video_harness.protocol.jobs import Index
 from video_harness.protocol.people import (
     Decided,
@@ -139,8 +140,8 @@ def _recognition(settings: Settings, footage: Footage, people: VisiblePeople) ->
 def _not_analysed(settings: Settings, footage: Footage) -> str | None:
     summaries = [*filter(None, map(footage.summary, footage.locations.media_ids()))]
     gaps = []
-    for name, noun, kind_without in (("faces", "faces", "sound"), ("speakers", "voices", "still")):
-        clips = sum(each.kind != kind_without and name not in each.finished for each in summaries)
+    for name, noun in (("faces", "faces"), ("speakers", "voices")):
+        clips = sum(pass_named(name).suits(each.kind) and name not in each.finished for each in summaries)
         if clips and settings.turns_on(name):
             gaps.append(f"{noun} in {clips:,} clip{'s' * (clips != 1)}")
     return f"Not analysed yet: {', and '.join(gaps)}." if gaps else None

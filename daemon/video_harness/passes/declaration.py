@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from video_harness.core.facts import MediaKind
 from video_harness.core.settings import PERSONAL_PASSES, Settings
 from video_harness.models.loading import LoadedModels, ModelSpec
 from video_harness.store.clip import Clip, Searchable
@@ -93,6 +94,10 @@ class Pass:
 
     So that one person can be erased, each appearance comes from one record, and no other record holds a vector.
     """
+
+    def suits(self, kind: MediaKind) -> bool:
+        """A sound file has no picture, and a still has no sound."""
+        return kind != ("sound" if self.reads == "picture" else "still")
 
     def __post_init__(self) -> None:
         if not (self.name.isidentifier() and self.name.islower()):

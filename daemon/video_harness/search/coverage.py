@@ -26,8 +26,6 @@ from video_harness.search.sounds import asks_for_a_sound
 from video_harness.search.syntax import Condition, Query
 from video_harness.store.catalog import Catalog
 
-_KIND_WITHOUT = {"picture": "sound", "sound": "still"}
-
 
 def with_gaps(found: Found, readings: Sequence[Query]) -> Found:
     """A pass that has not run matters if the query names it or what it finds, or if nothing was found.
@@ -115,7 +113,7 @@ class Coverage:
         declared, searched, not_searched = pass_named(pass_name), 0, 0
         for (kind, finished), clips in self._catalog.count_by_passes(media_ids).items():
             # A clip that lacks the pass which this one follows is counted there.
-            if kind == _KIND_WITHOUT[declared.reads] or (declared.follows and declared.follows not in finished):
+            if not declared.suits(kind) or (declared.follows and declared.follows not in finished):
                 continue
             # A picture is searched as far as it has been indexed, and `not_indexed` counts those that are not done.
             if pass_name in finished or declared is PICTURE:

@@ -1,9 +1,11 @@
 """Reads an image sequence as a video. A frame whose file is missing or unreadable counts as damaged."""
 
+import copy
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
+from typing import Self
 
 import av
 
@@ -53,6 +55,11 @@ class FrameFiles:
             tags,
         )
         check_duration(sequence.path, self.facts.frames / self.facts.media_fps)
+
+    def another(self) -> Self:
+        other = copy.copy(self)
+        other._latest = -1, None
+        return other
 
     def read(self, index: int, *, more_follow: bool = False) -> av.VideoFrame | None:
         if index != self._latest[0]:

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
+from typing import Self
 
 import av
 import numpy as np
@@ -60,6 +61,10 @@ _BOTTOM_FIRST_FIELD_ORDERS = (3, 5)
 class _StillReader:
     frame: av.VideoFrame | None
     uses_hardware = False
+
+    def another(self) -> Self:
+        """Scaling changes a picture's tags for a moment, so two threads must not show a still at once."""
+        return self
 
     def read(self, index: int, *, more_follow: bool = False) -> av.VideoFrame | None:
         return self.frame

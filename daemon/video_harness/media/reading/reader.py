@@ -4,11 +4,13 @@ Timestamps cannot be trusted after a seek, so packets are recognised by their pl
 with its picture's index before it is decoded. What comes out then says which picture it is.
 """
 
+import copy
 import os
 from collections import deque
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain, dropwhile, islice, pairwise
 from pathlib import Path
+from typing import Self
 
 import av
 import numpy as np
@@ -116,13 +118,19 @@ class PictureReader:
     """Decodes onward where it can, and seeks where it must. `order` gives each picture's first packet."""
 
     def __init__(self, path: Path, packets: Packets, order: NDArray[np.int64], *, hardware: bool) -> None:
-        self._packets = packets
+        self._path, self._packets = path, packets
         self._cursor = PacketCursor(path, packets, hardware=hardware)
         self._is_key = packets.marked(PacketMark.KEY)
         self._keys = np.union1d(np.flatnonzero(self._is_key), [0])
         self._is_second_field = np.append(packets.marked(PacketMark.SECOND_FIELD), False)
         self.renumber(order)
         self._stamped_in_decode_order = self._comes_out_jumbled()
+
+    def another(self) -> Self:
+        other = copy.copy(self)
+        other._cursor = PacketCursor(self._path, self._packets, hardware=self._cursor.hardware)
+        other.renumber(self._order)
+        return other
 
     @property
     def uses_hardware(self) -> bool:
