@@ -48,3 +48,7 @@ def test_a_list_is_exported_and_sent(harness, reel, tmp_path):
         assert harness.json("selects", "keywords", "Best")["clips"] == 1
     assert [(item.source_in, item.source_out) for item in double.timeline("Best").items()] == [(60, 80), (5, 25)]
     assert double.clips[0].GetMetadata()["Keywords"] == "pets"
+
+
+def test_a_groups_own_option_is_refused_before_one_of_its_commands(harness):
+    assert "Put --in after tags" in harness.run("marks", "--in", "DAY1", "tags", status=2).stderr

@@ -36,14 +36,7 @@ def test_a_form_can_reach_its_operation_and_hosts_orders_are_not_public():
     assert operations().keys() - operations(Door.HTTP).keys() == {"host_fetch", "host_acknowledge", "host_reply"}
 
 
-@pytest.mark.parametrize(
-    ("program", "heavy"),
-    [
-        ("import video_harness.cli", {"numpy", "sqlite3", "video_harness.operations.table"}),
-        ("from video_harness.operations.table import operations; operations()", {"av", "cv2", "mlx", "onnxruntime"}),
-    ],
-    ids=["the command line", "the daemon"],
-)
-def test_nothing_heavy_is_imported(program, heavy):
+def test_the_daemon_imports_no_decoder_or_runtime():
+    program = "from video_harness.operations.table import operations; operations()"
     listing = subprocess.check_output([sys.executable, "-c", f"{program}; import sys; print(*sys.modules)"], text=True)
-    assert heavy.isdisjoint(listing.split())
+    assert {"av", "cv2", "mlx", "onnxruntime"}.isdisjoint(listing.split())

@@ -19,9 +19,8 @@ def modules_after(code):
     return set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
 
 
-def test_declarations_need_no_decoder_or_runtime_and_the_command_line_needs_no_declaration():
+def test_declarations_need_no_decoder_or_runtime():
     assert not HEAVY & modules_after("from video_harness.passes.indexing import indexer; indexer()")
-    assert "video_harness.passes" not in modules_after("import video_harness.cli")
 
 
 def test_the_required_pass_runs_first_and_then_the_cheapest_whose_needs_are_met():

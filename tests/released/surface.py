@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import click
+
 from video_harness.cli.command import program
 from video_harness.core import errors
 from video_harness.core.settings import Settings
@@ -21,7 +23,9 @@ def surface() -> set[str]:
     lines |= {"route " + re.sub(r"\{\w+\}", "{}", path) for path in describe_api(FILE_ROUTES)["paths"]}
     lines |= {f"error {kind.code}" for kind in vars(errors).values() if hasattr(kind, "code")}
     lines |= {*_fields("setting ", schema_of(Settings)), *_fields("envelope ", schema_of(Envelope))}
-    for name, command in program.commands.items():
+    root = click.Context(program)
+    for name in program.list_commands(root):
+        command = program.get_command(root, name)
         lines.add(f"command {name}")
         lines |= {f"command {name} {flag}" for each in command.params for flag in each.opts + each.secondary_opts}
     for name, operation in operations(Door.HTTP).items():

@@ -1,71 +1,19 @@
 """The command line."""
 
+import atexit
+import gc
 import sys
 
 import click
 
-from video_harness.cli import (
-    backups,
-    daemon,
-    doctor,
-    editing,
-    footage,
-    indexing,
-    log,
-    luts,
-    marks,
-    matching,
-    mcp,
-    models,
-    movies,
-    people,
-    raw,
-    saved_searches,
-    searching,
-    selects,
-    selects_sending,
-    setup,
-    stories,
-    sync,
-    transcripts,
-    usage,
-    watching,
-)
 from video_harness.cli.command import program
 from video_harness.cli.output import print_json, warn
 from video_harness.core.errors import HarnessError, InvalidRequest, storage_error
 
-__all__ = [
-    "backups",
-    "daemon",
-    "doctor",
-    "editing",
-    "footage",
-    "indexing",
-    "log",
-    "luts",
-    "main",
-    "marks",
-    "matching",
-    "mcp",
-    "models",
-    "movies",
-    "people",
-    "raw",
-    "saved_searches",
-    "searching",
-    "selects",
-    "selects_sending",
-    "setup",
-    "stories",
-    "sync",
-    "transcripts",
-    "usage",
-    "watching",
-]
-
 
 def main() -> None:
+    # Python's last collection, as it exits, would otherwise walk through every module.
+    atexit.register(gc.freeze)
     try:
         sys.exit(program.main(prog_name="video-harness", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

@@ -2,11 +2,16 @@
 
 import os
 from collections.abc import Callable
+from functools import wraps
+from importlib import import_module
+from itertools import chain
 from typing import Any, get_args
 
 import click
+from click.core import ParameterSource
 
 from video_harness import __version__
+from video_harness.cli.contents import COMMANDS_BY_MODULE
 from video_harness.cli.output import in_command_terms
 from video_harness.core.errors import HarnessError, error_from
 from video_harness.core.facts import PassName, SampleMode
@@ -20,15 +25,25 @@ class Command(click.Command):
             raise error_from(error.code, in_command_terms(str(error))) from error
 
 
+class _Group(click.Group):
+    command_class = Command
+
+    def add_command(self, cmd: click.Command, name: str | None = None) -> None:
+        super().add_command(json_option(cmd), name)
+
+
 class _Program(click.Group):
     """The commands written in this package, and then those made from the operation table."""
 
     command_class = Command
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted({*self.commands, *_derived_commands()})
+        return sorted({*chain(*COMMANDS_BY_MODULE.values()), *_derived_commands()})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module, names in COMMANDS_BY_MODULE.items():
+            if cmd_name in names:
+                import_module(f"video_harness.cli.{module}")
         return self.commands.get(cmd_name) or _derived_commands().get(cmd_name)
 
 
@@ -58,6 +73,25 @@ json_option = click.option(
 
 def command(name: str) -> Callable[[Callable[..., Any]], click.Command]:
     return lambda function: json_option(program.command(name)(function))
+
+
+def group(name: str) -> Callable[[Callable[..., None]], click.Group]:
+    """A command with commands under it. Its own function runs only if none of those is named."""
+
+    def declare(function: Callable[..., None]) -> click.Group:
+        @wraps(function)
+        def run(**options: Any) -> None:
+            context = click.get_current_context()
+            if context.invoked_subcommand is None:
+                function(**options)
+                return
+            for option in context.command.params:
+                if option.name in options and context.get_parameter_source(option.name) is ParameterSource.COMMANDLINE:
+                    raise click.UsageError(f"Put {option.opts[0]} after {context.invoked_subcommand}, or leave it out.")
+
+        return json_option(program.group(name, cls=_Group, invoke_without_command=True)(run))
+
+    return declare
 
 
 def _text(typed: str) -> str:

@@ -8,12 +8,13 @@ import click
 from click.core import ParameterSource
 from msgspec import structs
 
+from video_harness.cli.briefs import BRIEF_SUFFIXES, music_beside, name_for, read_brief
 from video_harness.cli.calls import call
 from video_harness.cli.command import MEDIA, PATH, TEXT, command, overwrite_option
+from video_harness.cli.indexing import index_new_files
 from video_harness.cli.movies import describe_movie, movie_options
 from video_harness.cli.output import count, say, show, warn
-from video_harness.cli.searching import index_new_files
-from video_harness.cli.stories import BRIEF_SUFFIXES, deliver, music_beside, name_for, read_brief
+from video_harness.cli.stories import deliver
 from video_harness.core.errors import InvalidRequest
 from video_harness.protocol.editing import Cut, CutResult
 from video_harness.protocol.lengths import parse_length

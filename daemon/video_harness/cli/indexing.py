@@ -1,5 +1,6 @@
 """Commands that add to the index and take from it."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
@@ -36,6 +37,16 @@ def _warnings(reports: Sequence[FileReport]) -> list[str]:
 
 def exit_status(reports: list[FileReport]) -> int:
     return int(any(report.error for report in reports))
+
+
+def index_new_files(scope: tuple[str, ...]) -> int:
+    """Give new files in the scope the passes that judge a picture. Offline paths and names are searched as they are."""
+    present = tuple(path for path in scope if os.path.isabs(path) and os.path.lexists(path))
+    reports = index_and_wait(Index(present, passes=("picture",))) if present else []
+    # Not the files that were searchable already, of which an archive may have days' worth without this pass.
+    if new := tuple(report.path for report in reports if report.status == "indexed" and report.moments):
+        reports += index_and_wait(Index(new, passes=("camera", "objects")), already_said=reports)
+    return exit_status(reports)
 
 
 @command("index")

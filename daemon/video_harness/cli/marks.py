@@ -1,14 +1,13 @@
 """The commands for the editor's own tags, ratings and notes."""
 
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, TEXT, Command, json_option, program
+from video_harness.cli.command import MEDIA, TEXT, group
 from video_harness.cli.output import count, print_table, say, show, warn
 from video_harness.core.errors import InvalidRequest
 from video_harness.core.marks import MOST_STARS
@@ -34,29 +33,17 @@ _scope = click.option(
 )
 
 
-@program.group("marks", invoke_without_command=True)
+@group("marks")
 @_scope
-@json_option
-@click.pass_context
-def marks(context: click.Context, scope: tuple[str, ...]) -> None:
+def marks(scope: tuple[str, ...]) -> None:
     """List your tags, ratings and notes, and Resolve's flags, clip colours, Scene and Take."""
-    if context.invoked_subcommand is None:
-        clips = (page := call(ListMarks(scope, limit=_LISTED_AT_ONCE))).clips
-        while page.next_offset:
-            clips += (page := call(ListMarks(scope, page.next_offset, _LISTED_AT_ONCE))).clips
-        show(clips, lambda: _print_marks(clips, "Nothing is marked. Try `video-harness marks set CLIP --rating 4`."))
-    elif scope:
-        raise click.UsageError(f"Put --in after {context.invoked_subcommand}.")
+    clips = (page := call(ListMarks(scope, limit=_LISTED_AT_ONCE))).clips
+    while page.next_offset:
+        clips += (page := call(ListMarks(scope, page.next_offset, _LISTED_AT_ONCE))).clips
+    show(clips, lambda: _print_marks(clips, "Nothing is marked. Try `video-harness marks set CLIP --rating 4`."))
 
 
-marks.command_class = Command
-
-
-def _subcommand(name: str) -> Callable[[Callable[..., Any]], click.Command]:
-    return lambda function: json_option(marks.command(name)(function))
-
-
-@_subcommand("set")
+@marks.command("set")
 @click.argument("media", nargs=-1, required=True, type=MEDIA)
 @click.option("--from", "source_in", type=TEXT, metavar="AT", help="Mark a range, from this frame or timecode.")
 @click.option("--to", "source_out", type=TEXT, metavar="AT", help="The range's end, which is not part of it.")
@@ -74,14 +61,14 @@ def set_marks(
     _report(call(SetMarks(targets, stars, **changes)))
 
 
-@_subcommand("undo")
+@marks.command("undo")
 @click.argument("change_id", type=int, metavar="CHANGE")
 def undo(change_id: int) -> None:
     """Undo one change, keeping those made since. `marks history` gives their numbers."""
     _report(call(UndoMarks(change_id)))
 
 
-@_subcommand("history")
+@marks.command("history")
 @click.option("--limit", type=int, default=50, help="The most to list, up to 1,000.")
 def history(limit: int) -> None:
     """List the changes to your marks, newest first."""
@@ -90,7 +77,7 @@ def history(limit: int) -> None:
     show(changes, lambda: print_table(headings, rows) if rows else say("Nothing has been marked yet."))
 
 
-@_subcommand("tags")
+@marks.command("tags")
 @_scope
 def tags(scope: tuple[str, ...]) -> None:
     """List the tags in use, the commonest first."""
@@ -99,7 +86,7 @@ def tags(scope: tuple[str, ...]) -> None:
     show(used, lambda: print_table(["Clips", "Tag"], rows) if rows else say("Nothing is tagged."))
 
 
-@_subcommand("rename-tag")
+@marks.command("rename-tag")
 @click.argument("tag", type=TEXT)
 @click.argument("new_tag", type=TEXT)
 def rename_tag(tag: str, new_tag: str) -> None:
@@ -107,14 +94,14 @@ def rename_tag(tag: str, new_tag: str) -> None:
     _report(call(RenameTag(tag, new_tag)))
 
 
-@_subcommand("from-resolve")
+@marks.command("from-resolve")
 def from_resolve() -> None:
     """Read flags, clip colours, Scene and Take from the open project."""
     result = call(ExchangeMarks())
     show(result, lambda: say(f"Read a flag, colour, Scene or Take on {count(result.read, 'clip')}."))
 
 
-@_subcommand("to-resolve")
+@marks.command("to-resolve")
 @_scope
 def to_resolve(scope: tuple[str, ...]) -> None:
     """Give the open project's clips your tags as keywords, and your marks as markers."""

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from video_harness.cli.calls import call, follow
-from video_harness.cli.command import MEDIA, TEXT, Command, json_option, program
+from video_harness.cli.command import MEDIA, TEXT, group
 from video_harness.cli.output import count, duration, print_table, say, show, warn
 from video_harness.core.errors import error_from
 from video_harness.protocol.people import (
@@ -36,30 +36,23 @@ _limit = click.option("--limit", type=int, default=50, help="The most to list, u
 _which = click.argument("which", required=False, type=click.Choice(["faces", "speakers"], case_sensitive=False))
 
 
-@program.group("people", invoke_without_command=True)
+@group("people")
 @click.option("--in", "scope", multiple=True, type=MEDIA, metavar="PATH", help="Only in this folder, clip or bin.")
 @click.option("--hidden", is_flag=True, help="List the hidden ones instead.")
 @_offset
 @click.option("--limit", type=int, default=200, help="The most to list, up to 1,000.")
-@json_option
-@click.pass_context
-def people(context: click.Context, scope: tuple[str, ...], hidden: bool, offset: int, limit: int) -> None:
+def people(scope: tuple[str, ...], hidden: bool, offset: int, limit: int) -> None:
     """List who is seen and heard, most often first. Wherever a PERSON_ID is asked for, a name will do."""
-    if context.invoked_subcommand is None:
-        listed = call(ListPeople(scope=scope, hidden=hidden, offset=offset, limit=limit))
-        show(listed, lambda: _print_people(listed))
-        if len(listed) == limit:
-            warn(f"There may be more: add --offset {offset + limit}.")
-
-
-people.command_class = Command
+    listed = call(ListPeople(scope=scope, hidden=hidden, offset=offset, limit=limit))
+    show(listed, lambda: _print_people(listed))
+    if len(listed) == limit:
+        warn(f"There may be more: add --offset {offset + limit}.")
 
 
 @people.command("show")
 @_person
 @_offset
 @_limit
-@json_option
 def show_person(person_id: str, offset: int, limit: int) -> None:
     """List where one person is seen and heard."""
     page = call(ShowPerson(person_id, offset, limit))
@@ -69,7 +62,6 @@ def show_person(person_id: str, offset: int, limit: int) -> None:
 @people.command("name")
 @_person
 @click.argument("name", nargs=-1, required=True, type=TEXT, metavar="NAME")
-@json_option
 def name_person(person_id: str, name: tuple[str, ...]) -> None:
     """Name a person. A name that is already in use merges the two, and "" takes the name away."""
     _report(call(NamePerson(person_id, " ".join(name))))
@@ -78,7 +70,6 @@ def name_person(person_id: str, name: tuple[str, ...]) -> None:
 @people.command("merge")
 @_person
 @click.argument("other_ids", nargs=-1, required=True, type=TEXT, metavar="OTHER_ID...")
-@json_option
 def merge(person_id: str, other_ids: tuple[str, ...]) -> None:
     """Make several people one, or link a voice to a face."""
     _report(call(MergePeople((person_id, *other_ids))))
@@ -88,7 +79,6 @@ def merge(person_id: str, other_ids: tuple[str, ...]) -> None:
 @_person
 @_appearances
 @click.option("--name", type=TEXT, default="", help="Whose they are, if you know.")
-@json_option
 def split(person_id: str, appearance_ids: tuple[str, ...], name: str) -> None:
     """Move some of a person's appearances to someone else."""
     _report(call(SplitPerson(person_id, appearance_ids, name)))
@@ -97,7 +87,6 @@ def split(person_id: str, appearance_ids: tuple[str, ...], name: str) -> None:
 @people.command("not")
 @_person
 @_appearances
-@json_option
 def not_person(person_id: str, appearance_ids: tuple[str, ...]) -> None:
     """Say that some appearances are not this person."""
     _report(call(NotPerson(person_id, appearance_ids)))
@@ -106,7 +95,6 @@ def not_person(person_id: str, appearance_ids: tuple[str, ...]) -> None:
 @people.command("hide")
 @_person
 @click.option("--undo", is_flag=True, help="List them again.")
-@json_option
 def hide(person_id: str, undo: bool) -> None:
     """Leave a stranger out of the list."""
     _report(call(HidePerson(person_id, undo)))
@@ -115,7 +103,6 @@ def hide(person_id: str, undo: bool) -> None:
 @people.command("links")
 @click.option("--dismiss", nargs=2, type=TEXT, metavar="FACE_ID VOICE_ID", help="Stop suggesting this one.")
 @_limit
-@json_option
 def links(dismiss: tuple[str, str] | None, limit: int) -> None:
     """List voices that keep coinciding with a face."""
     if dismiss:
@@ -127,7 +114,6 @@ def links(dismiss: tuple[str, str] | None, limit: int) -> None:
 
 @people.command("forget")
 @click.argument("person_id", required=False, type=TEXT)
-@json_option
 def forget(person_id: str | None) -> None:
     """Erase for good the faces, voices, name and decisions of one person, or with no PERSON_ID of everyone."""
     if person_id is None and sys.stdin.isatty() and sys.stdout.isatty():
@@ -142,7 +128,6 @@ def forget(person_id: str | None) -> None:
 @people.command("on")
 @_which
 @click.option("--index", is_flag=True, help="Also look through all that is indexed already, and wait.")
-@json_option
 def turn_on(which: str | None, index: bool) -> None:
     """Recognise faces and voices, or one of the two, in all that is indexed from now on."""
     state = _switch(which, is_on=True, index=index)
@@ -156,7 +141,6 @@ def turn_on(which: str | None, index: bool) -> None:
 
 @people.command("off")
 @_which
-@json_option
 def turn_off(which: str | None) -> None:
     """Stop recognising faces and voices. What is known stays, until `people forget`."""
     state = _switch(which, is_on=False)

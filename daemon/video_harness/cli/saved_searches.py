@@ -5,36 +5,30 @@ import shlex
 import click
 
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, TEXT, Command, json_option, program
+from video_harness.cli.command import MEDIA, TEXT, group
+from video_harness.cli.hits import explain, print_hits
+from video_harness.cli.indexing import index_new_files
 from video_harness.cli.output import count, date_and_time, print_table, say, show, warn
-from video_harness.cli.searching import explain, index_new_files, print_hits
 from video_harness.protocol.saved_searches import EditSearch, ListSearches, RunSearch, SavedSearch
 from video_harness.protocol.searching import Search
 
 _name = click.argument("name", type=TEXT)
 
 
-@program.group("searches", invoke_without_command=True)
+@group("searches")
 @click.option("--count/--no-count", "counts", default=True, help="Run each, to count its hits and the new ones.")
-@json_option
-@click.pass_context
-def searches(context: click.Context, counts: bool) -> None:
+def searches(counts: bool) -> None:
     """List the saved searches, and how many hits each has gained since you last ran it."""
-    if context.invoked_subcommand is None:
-        saved = call(ListSearches(counts))
-        show(saved, lambda: _print_searches(saved))
-        for search in (each for each in saved if each.problem):
-            warn(f"{search.name}: {search.problem}")
-
-
-searches.command_class = Command
+    saved = call(ListSearches(counts))
+    show(saved, lambda: _print_searches(saved))
+    for search in (each for each in saved if each.problem):
+        warn(f"{search.name}: {search.problem}")
 
 
 @searches.command("save")
 @_name
 @click.argument("query", type=TEXT)
 @click.argument("paths", nargs=-1, type=MEDIA)
-@json_option
 def save(name: str, query: str, paths: tuple[str, ...]) -> None:
     """Save a search of all footage, or only of PATHS. Put -- before a QUERY that begins with a minus."""
     edited = call(EditSearch(name, query, paths))
@@ -48,7 +42,6 @@ def save(name: str, query: str, paths: tuple[str, ...]) -> None:
 @_name
 @click.option("--top-k", type=int, default=5, show_default=True, help="The most hits to show.")
 @click.option("--new", "only_new", is_flag=True, help="Show only the hits that it did not have last time.")
-@json_option
 def run(name: str, top_k: int, only_new: bool) -> int:
     """Run a saved search, after indexing what is new in its PATHS."""
     request = RunSearch(name, top_k, only_new)
@@ -65,7 +58,6 @@ def run(name: str, top_k: int, only_new: bool) -> int:
 @searches.command("rename")
 @_name
 @click.argument("new_name", type=TEXT)
-@json_option
 def rename(name: str, new_name: str) -> None:
     """Give a saved search another name."""
     edited = call(EditSearch(name, new_name=new_name))
@@ -74,7 +66,6 @@ def rename(name: str, new_name: str) -> None:
 
 @searches.command("delete")
 @_name
-@json_option
 def delete(name: str) -> None:
     """Delete a saved search."""
     if before := call(EditSearch(name, delete=True)).before:

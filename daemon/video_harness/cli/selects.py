@@ -8,9 +8,10 @@ import click
 from msgspec import structs
 
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, TEXT, Command, json_option, program
+from video_harness.cli.command import MEDIA, TEXT, group
+from video_harness.cli.hits import explain
+from video_harness.cli.indexing import index_new_files
 from video_harness.cli.output import count, date_and_time, duration, print_table, say, show, warn
-from video_harness.cli.searching import explain, index_new_files
 from video_harness.core.errors import InvalidRequest
 from video_harness.core.serial import from_json
 from video_harness.core.timebase import TimecodeClock
@@ -36,22 +37,15 @@ list_name = click.argument("name", type=TEXT)
 _number = click.argument("number", type=int)
 
 
-@program.group("selects", invoke_without_command=True)
-@json_option
-@click.pass_context
-def selects(context: click.Context) -> None:
+@group("selects")
+def selects() -> None:
     """List the selects lists, or gather, arrange and send one. A select's NUMBER is its row in `selects show`."""
-    if context.invoked_subcommand is None:
-        lists = call(ListSelects())
-        show(lists, lambda: _print_lists(lists))
-
-
-selects.command_class = Command
+    lists = call(ListSelects())
+    show(lists, lambda: _print_lists(lists))
 
 
 @selects.command("show")
 @list_name
-@json_option
 def show_list(name: str) -> None:
     """List the selects in a list."""
     held = existing_list(name)
@@ -60,7 +54,6 @@ def show_list(name: str) -> None:
 
 @selects.command("new")
 @list_name
-@json_option
 def new(name: str) -> None:
     """Make an empty list. Adding to one makes it too."""
     _report(call(AddSelects(name, ())), "")
@@ -76,7 +69,6 @@ def new(name: str) -> None:
 @click.option("--from", "source", type=click.File("rb"), help="Add what `search --json` printed. - is standard input.")
 @click.option("--refine/--no-refine", default=True, help="Tighten each hit to where its subject enters and leaves.")
 @click.option("--whole-sentences/--words-only", default=True, help="How much of a speech hit to take.")
-@json_option
 def add(
     name: str,
     media: str | None,
@@ -113,7 +105,6 @@ def add(
 @list_name
 @_number
 @click.argument("ends", nargs=2, metavar="IN OUT")
-@json_option
 def trim(name: str, number: int, ends: tuple[str, str]) -> None:
     """Give a select other ends, as frames or timecodes. OUT is the frame after its last."""
     held = existing_list(name)
@@ -128,7 +119,6 @@ def trim(name: str, number: int, ends: tuple[str, str]) -> None:
 @list_name
 @_number
 @click.argument("to", type=int)
-@json_option
 def move(name: str, number: int, to: int) -> None:
     """Move a select, so that its number becomes TO."""
     held = existing_list(name)
@@ -139,7 +129,6 @@ def move(name: str, number: int, to: int) -> None:
 @selects.command("remove")
 @list_name
 @click.argument("numbers", nargs=-1, required=True, type=int, metavar="NUMBER...")
-@json_option
 def remove(name: str, numbers: tuple[int, ...]) -> None:
     """Take selects out of a list."""
     held = existing_list(name)
@@ -153,7 +142,6 @@ def remove(name: str, numbers: tuple[int, ...]) -> None:
 @selects.command("rename")
 @list_name
 @click.argument("new_name", type=TEXT)
-@json_option
 def rename(name: str, new_name: str) -> None:
     """Give a list another name."""
     _report(call(RenameSelects(name, new_name)), "Renamed.")
@@ -161,7 +149,6 @@ def rename(name: str, new_name: str) -> None:
 
 @selects.command("delete")
 @list_name
-@json_option
 def delete(name: str) -> None:
     """Delete a list."""
     remaining = call(DeleteSelects(name, existing_list(name).revision))
@@ -170,7 +157,6 @@ def delete(name: str) -> None:
 
 @selects.command("deleted")
 @click.option("--limit", type=click.IntRange(1), default=100, show_default=True, help="The most to list.")
-@json_option
 def deleted(limit: int) -> None:
     """List the deleted lists and selects, newest first. They are kept for good."""
     deletions = call(ListDeletions(limit))
@@ -179,7 +165,6 @@ def deleted(limit: int) -> None:
 
 @selects.command("undo")
 @click.argument("deletion_id", type=int, required=False, metavar="[ID]")
-@json_option
 def undo(deletion_id: int | None) -> None:
     """Put back what was deleted last, or an ID from `selects deleted`."""
     if deletion_id is None:

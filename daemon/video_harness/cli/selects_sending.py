@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from video_harness.cli.calls import call
-from video_harness.cli.command import PATH, TEXT, json_option, overwrite_option
+from video_harness.cli.command import PATH, TEXT, overwrite_option
 from video_harness.cli.editing import describe_cut, describe_marking, warn_of
 from video_harness.cli.movies import describe_movie, movie_options, warn_of_movie
 from video_harness.cli.output import count, say, show, warn
@@ -28,7 +28,6 @@ _fps = click.option("--fps", metavar="RATE", help="An exported timeline's rate. 
 @overwrite_option
 @_fps
 @movie_options
-@json_option
 def export(name: str, file: str, overwrite: bool, fps: str | None, size: str, burn_in: bool) -> None:
     """Write a list as a timeline or a movie, in the format that the file's suffix names."""
     if is_movie(file):
@@ -59,7 +58,6 @@ def export(name: str, file: str, overwrite: bool, fps: str | None, size: str, bu
 @click.option("--good-sound/--camera-sound", default=True, help="Use a recorder's sound where `sync` has paired one.")
 @click.option("--dry-run", is_flag=True, help="Only say what would be placed.")
 @_fps
-@json_option
 def send(name: str, timeline_name: str | None, **options: Any) -> None:
     """Append a list to a timeline in Resolve, or to a file to import if it is not connected."""
     result = _call("timeline_place", timeline_name=timeline_name or name, ranges=_present_in(name), **options)
@@ -70,7 +68,6 @@ def send(name: str, timeline_name: str | None, **options: Any) -> None:
 @selects.command("mark")
 @list_name
 @click.option("--type", "type_name", type=TEXT, default="visual.shot", metavar="TYPE", help="One from types.yaml.")
-@json_option
 def mark(name: str, type_name: str) -> None:
     """Put a marker for each select on its clip in Resolve."""
     result = _call("marker_upsert", ranges=_present_in(name), type=type_name)
@@ -81,7 +78,6 @@ def mark(name: str, type_name: str) -> None:
 @selects.command("keywords")
 @list_name
 @click.argument("keywords", nargs=-1, type=TEXT)
-@json_option
 def write_keywords(name: str, keywords: tuple[str, ...]) -> None:
     """Add KEYWORDS to a list's clips in Resolve. By default, the queries that found its selects."""
     ranges = _present_in(name)
@@ -92,7 +88,6 @@ def write_keywords(name: str, keywords: tuple[str, ...]) -> None:
 
 @selects.command("people")
 @list_name
-@json_option
 def write_people(name: str) -> None:
     """Add the names of those on screen to the People field of a list's clips in Resolve."""
     _report_change("people", _call("resolve_people", media_ids=_clips_of(_present_in(name))))

@@ -1,7 +1,5 @@
-"""Plans a cut from a brief, and the commands for the stories that this keeps."""
+"""The commands for the stories that were planned from a brief."""
 
-import itertools
-import os
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +7,10 @@ import click
 from msgspec import structs
 
 from video_harness.cli.calls import call
-from video_harness.cli.command import PATH, TEXT, Command, json_option, overwrite_option, program
+from video_harness.cli.command import PATH, TEXT, group, overwrite_option
 from video_harness.cli.movies import describe_movie, movie_options
 from video_harness.cli.output import count, print_table, say, show, warn
-from video_harness.core.errors import InvalidRequest
 from video_harness.core.serial import to_plain
-from video_harness.protocol.briefs import parse_brief
 from video_harness.protocol.editing import CutItem, CutResult
 from video_harness.protocol.stories import (
     CutStory,
@@ -28,39 +24,7 @@ from video_harness.protocol.stories import (
     WriteStory,
 )
 
-BRIEF_SUFFIXES = (".txt", ".text", ".md", ".brief", ".rtf")
 _name = click.argument("name", type=TEXT)
-
-
-def read_brief(file: str) -> str:
-    try:
-        with click.open_file(file, "rb") as opened:
-            text: str = opened.read().decode("utf-8-sig")
-    except OSError as error:
-        raise InvalidRequest(f"The brief {file} cannot be read: {error.strerror}. Check its path.") from error
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise InvalidRequest(f"{file} is not UTF-8 text. Save it as plain text in UTF-8.")
-    return text
-
-
-def music_beside(file: str, text: str) -> str | None:
-    """The whole path of the music that a brief names, which counts from the brief's own folder."""
-    music = parse_brief(text).music
-    path = Path(file).parent / os.path.expanduser(music or "")
-    return os.path.abspath(path) if os.path.isfile(path) else None
-
-
-def name_for(brief: str, stem: str) -> str:
-    """A story is replaced by a new version of its brief, but not by another whose file has the same name."""
-    taken, lines = {each.name for each in call(ListStories())}, {*filter(None, brief.splitlines())}
-
-    def is_free(name: str) -> bool:
-        held = {*filter(None, call(GetStory(name)).brief.splitlines())} if name in taken else lines
-        return held == lines or bool(held & lines)
-
-    return next(filter(is_free, itertools.chain([stem], (f"{stem} {number}" for number in itertools.count(2)))))
 
 
 def deliver(story: Story, writing: WriteStory | None, *, dry_run: bool = False) -> None:
@@ -136,22 +100,15 @@ def _print_stories(summaries: list[StorySummary]) -> None:
         say("There are no stories. Plan one with `video-harness cut BRIEF.txt -o FILE`.")
 
 
-@program.group("stories", invoke_without_command=True)
-@json_option
-@click.pass_context
-def stories(context: click.Context) -> None:
+@group("stories")
+def stories() -> None:
     """List the cuts that were planned from a brief."""
-    if context.invoked_subcommand is None:
-        summaries = call(ListStories())
-        show(summaries, lambda: _print_stories(summaries))
-
-
-stories.command_class = Command
+    summaries = call(ListStories())
+    show(summaries, lambda: _print_stories(summaries))
 
 
 @stories.command("show")
 @_name
-@json_option
 def show_story(name: str) -> None:
     """List a story's beats, with the alternatives of each."""
     _show_whole(call(GetStory(name)))
@@ -163,7 +120,6 @@ def show_story(name: str) -> None:
 @click.argument("alternative", type=click.IntRange(1), default=1)
 @click.option("--shot", type=click.IntRange(1), default=1, help="Which of the beat's shots to replace.")
 @click.option("--refit", is_flag=True, help="Let a line of another length move the other beats.")
-@json_option
 def swap(name: str, **choice: Any) -> None:
     """Put in one of a beat's alternatives, by default the next. Nothing else moves."""
     _show_whole(call(CutStory(name, swap=Swap(**choice))))
@@ -175,7 +131,6 @@ def swap(name: str, **choice: Any) -> None:
 @overwrite_option
 @movie_options
 @click.option("--timeline", "timeline_name", type=TEXT, metavar="NAME", help="Build this timeline in Resolve.")
-@json_option
 def send(name: str, file: str | None, timeline_name: str | None, **writing: Any) -> None:
     """Write a story as it now is, or build it in Resolve."""
     if (file is None) == (timeline_name is None):
@@ -185,7 +140,6 @@ def send(name: str, file: str | None, timeline_name: str | None, **writing: Any)
 
 @stories.command("delete")
 @_name
-@json_option
 def delete(name: str) -> None:
     """Delete a story. Files and timelines that were made from it stay."""
     show(call(DeleteStory(name)), lambda: say(f'Deleted "{name}".'))

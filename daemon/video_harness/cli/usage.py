@@ -5,26 +5,19 @@ import os
 import click
 
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, PATH, TEXT, Command, json_option, program
+from video_harness.cli.command import MEDIA, PATH, TEXT, group
 from video_harness.cli.output import date_and_time, print_table, say, show, warn
 from video_harness.protocol.usage import ListUsageSources, ListUses, UpdateUsageSources, UsageSources
 
 
-@program.group("used", invoke_without_command=True)
-@json_option
-@click.pass_context
-def used(context: click.Context) -> None:
+@group("used")
+def used() -> None:
     """List the selects lists, Resolve timelines and files whose footage counts as used."""
-    if context.invoked_subcommand is None:
-        _report(call(ListUsageSources()))
-
-
-used.command_class = Command
+    _report(call(ListUsageSources()))
 
 
 @used.command("add")
 @click.argument("files", nargs=-1, required=True, type=PATH)
-@json_option
 def add(files: tuple[str, ...]) -> None:
     """Count the clips in OTIO or FCPXML files. Each is read again whenever it changes."""
     _report(call(UpdateUsageSources(add=files)))
@@ -32,14 +25,12 @@ def add(files: tuple[str, ...]) -> None:
 
 @used.command("remove")
 @click.argument("files", nargs=-1, required=True, type=TEXT)
-@json_option
 def remove(files: tuple[str, ...]) -> None:
     """Stop counting files, given by path or by name. The files themselves stay."""
     _report(call(UpdateUsageSources(remove=tuple(PATH(name) if os.sep in name else name for name in files))))
 
 
 @used.command("read")
-@json_option
 def read() -> None:
     """Read the timelines of the project that is open in Resolve now."""
     _report(call(UpdateUsageSources(read_resolve=True)))
@@ -47,7 +38,6 @@ def read() -> None:
 
 @used.command("show")
 @click.argument("media", type=MEDIA)
-@json_option
 def show_uses(media: str) -> None:
     """List the frames of one clip that are used, and where."""
     uses = call(ListUses(media))
