@@ -3,9 +3,8 @@
 import subprocess
 import sys
 from importlib.util import find_spec
-from itertools import chain
 
-from video_harness.cli.contents import COMMANDS_BY_MODULE
+from video_harness.cli.contents import MODULE_OF
 
 LIGHT_LAYERS = {"cli", "core", "home", "protocol"}
 
@@ -41,4 +40,4 @@ def test_the_contents_name_every_command_and_none_needs_the_daemons_layers():
         "    importlib.import_module(f'video_harness.cli.{each}')\n"
         "print(*cli.program.commands, *{'numpy', 'sqlite3', 'video_harness.passes'} & sys.modules.keys())"
     )
-    assert printed == set(chain(*COMMANDS_BY_MODULE.values()))
+    assert printed == MODULE_OF.keys()

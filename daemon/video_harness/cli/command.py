@@ -1,17 +1,17 @@
 """What all commands share: the program they belong to, `--json`, and their kinds of argument."""
 
 import os
+import sys
 from collections.abc import Callable
 from functools import wraps
 from importlib import import_module
-from itertools import chain
 from typing import Any, get_args
 
 import click
 from click.core import ParameterSource
 
 from video_harness import __version__
-from video_harness.cli.contents import COMMANDS_BY_MODULE
+from video_harness.cli.contents import CONTENTS, MODULE_OF
 from video_harness.cli.output import in_command_terms
 from video_harness.core.errors import HarnessError, error_from
 from video_harness.core.facts import PassName, SampleMode
@@ -31,6 +31,10 @@ class _Group(click.Group):
     def add_command(self, cmd: click.Command, name: str | None = None) -> None:
         super().add_command(json_option(cmd), name)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, _first_sentence(each)) for name, each in self.commands.items()])
+
 
 class _Program(click.Group):
     """The commands written in this package, and then those made from the operation table."""
@@ -38,13 +42,26 @@ class _Program(click.Group):
     command_class = Command
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted({*chain(*COMMANDS_BY_MODULE.values()), *_derived_commands()})
+        return sorted({*MODULE_OF, *_derived_commands()})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for module, names in COMMANDS_BY_MODULE.items():
-            if cmd_name in names:
-                import_module(f"video_harness.cli.{module}")
-        return self.commands.get(cmd_name) or _derived_commands().get(cmd_name)
+        return self._written(cmd_name) if cmd_name in MODULE_OF else _derived_commands().get(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections = {heading: {name: self._written(name) for name in names} for heading, names in CONTENTS.items()}
+        sections["More"] = {name: each for name, each in _derived_commands().items() if name not in MODULE_OF}
+        width = max(len(name) for commands in sections.values() for name in commands)
+        for heading, commands in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), _first_sentence(each)) for name, each in commands.items()])
+
+    def _written(self, name: str) -> click.Command:
+        import_module(f"video_harness.cli.{MODULE_OF[name]}")
+        return self.commands[name]
+
+
+def _first_sentence(command: click.Command) -> str:
+    return command.get_short_help_str(limit=sys.maxsize)
 
 
 def _derived_commands() -> dict[str, click.Command]:

@@ -19,6 +19,8 @@ from video_harness.protocol.log import Log, LoggedShot, LogPage, format_of
 from video_harness.protocol.overview import GetOverview, Overview
 
 _LOGGED_AT_ONCE = 1000
+_NOT_OFFERED = (*PERSONAL_PASSES, "sounds")
+"""Nobody should have faces measured by pasting a command, and the model for sounds has to be put in place by hand."""
 
 
 @command("log")
@@ -42,8 +44,7 @@ def log(paths: tuple[str, ...], file: str | None, overwrite: bool) -> int:
         warn(note)
     if page.gaps:
         warn(words.gaps_sentence(page.gaps))
-    # Nobody should have faces measured by pasting a command.
-    if offered := ",".join(gap.pass_name for gap in page.gaps if gap.pass_name not in PERSONAL_PASSES):
+    if offered := ",".join(gap.pass_name for gap in page.gaps if gap.pass_name not in _NOT_OFFERED):
         warn(f"To add to the log, run `{shlex.join(['video-harness', 'index', '--passes', offered, *paths])}`.")
     return status
 
