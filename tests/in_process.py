@@ -54,7 +54,7 @@ class _StartingClient(Client):
         super().__init__(home)
         self._start_engine = start_engine
 
-    def connection(self):
+    def connection(self, operation=""):
         self._start_engine()
         return super().connection()
 

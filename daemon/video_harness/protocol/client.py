@@ -4,12 +4,12 @@ import os
 import re
 import time
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import zmq
 
 from video_harness import __version__
-from video_harness.core.errors import Cancelled, DaemonUnavailable, error_from
+from video_harness.core.errors import Cancelled, DaemonUnavailable, GuardFailed, InvalidRequest, UnknownJob, error_from
 from video_harness.core.serial import from_json, from_plain, to_json, to_plain
 from video_harness.home import OVERRIDING_VARIABLES, Home
 from video_harness.protocol.discovery import Connection, find_daemon, start_daemon, stop_daemon
@@ -17,9 +17,15 @@ from video_harness.protocol.jobs import MAX_WAIT_S, GetJob, JobStatus, Running
 from video_harness.protocol.requests import Request, Result, refuse_huge_numbers, result_type_of
 from video_harness.protocol.wire import PROTOCOL_VERSION, Envelope, Reply, check_request_size
 
+T = TypeVar("T")
 _CHECK_EVERY_MS = 200
 _GRACE_S = 15
 _ATTEMPTS = 3
+_UNSURE = "The daemon restarted during this call, which may have been carried out. Check before you repeat it."
+
+
+class _DaemonDied(Exception):
+    pass
 
 
 class Client:
@@ -29,25 +35,17 @@ class Client:
     def is_running(self) -> bool:
         return find_daemon(self.home) is not None
 
-    def connection(self) -> Connection:
-        """To a daemon no older than this client."""
+    def connection(self, operation: str = "") -> Connection:
+        """To a daemon no older than this client. One that has to be started prepares for `operation` meanwhile."""
         found = find_daemon(self.home)
         if found and _release(found.version) < _release(__version__):
             stop_daemon(self.home, found)
             found = None
-        return found or start_daemon(self.home)
+        return found or start_daemon(self.home, operation)
 
     def call(self, request: Request[Result], follow: Callable[[str], JobStatus] | None = None) -> Result:
         """Wait for the result. If it takes over a second, `follow` is given the job's id to see it to its end."""
-        reply = self.submit(request, 1 if follow else MAX_WAIT_S)
-        if not isinstance(reply, Running):
-            return reply
-        status = (follow or self.wait_for)(reply.job_id)
-        if status.error:
-            raise error_from(status.error.code, status.error.message)
-        if status.status == "cancelled":
-            raise Cancelled("The job was cancelled.")
-        return cast(Result, from_plain(status.result, result_type_of(type(request))))
+        return self._repeating(request, lambda: self._see_through(request, follow))
 
     def wait_for(self, job_id: str) -> JobStatus:
         while (status := self.call(GetJob(job_id, MAX_WAIT_S))).status == "running":
@@ -55,17 +53,45 @@ class Client:
         return status
 
     def submit(self, request: Request[Result], wait_s: float) -> Result | Running:
-        """Every operation is safe to repeat, so one whose daemon dies is put to the next daemon."""
-        for _ in range(_ATTEMPTS):
-            if reply := self._exchange(self.connection(), request, wait_s):
-                if reply.error:
-                    raise error_from(reply.error.code, reply.error.message)
-                if reply.running:
-                    return Running(job_id=reply.running)
-                return cast(Result, from_json(bytes(reply.result), result_type_of(type(request))))
+        return self._repeating(request, lambda: self._submit_once(request, wait_s))
+
+    def _repeating(self, request: Request[Any], attempt: Callable[[], T]) -> T:
+        """A request whose daemon dies is put to the next daemon."""
+        for repeats in range(_ATTEMPTS):
+            try:
+                return attempt()
+            except _DaemonDied:
+                if not request.is_safe_to_repeat:
+                    raise DaemonUnavailable(_UNSURE) from None
+            except (InvalidRequest, GuardFailed) as refusal:
+                if repeats:  # What stands in its way may be its own first attempt.
+                    raise DaemonUnavailable(f"{_UNSURE} The second attempt was refused: {refusal}") from refusal
+                raise
         raise DaemonUnavailable(f"The daemon keeps dying. Run `video-harness doctor`, and see {self.home.logs}.")
 
-    def _exchange(self, connection: Connection, request: Request[Any], wait_s: float) -> Reply | None:
+    def _see_through(self, request: Request[Result], follow: Callable[[str], JobStatus] | None) -> Result:
+        reply = self._submit_once(request, 1 if follow else MAX_WAIT_S)
+        if not isinstance(reply, Running):
+            return reply
+        try:
+            status = (follow or self.wait_for)(reply.job_id)
+        except UnknownJob:  # Only indexing jobs outlive their daemon.
+            raise _DaemonDied from None
+        if status.error:
+            raise error_from(status.error.code, status.error.message)
+        if status.status == "cancelled":
+            raise Cancelled("The job was cancelled.")
+        return cast(Result, from_plain(status.result, result_type_of(type(request))))
+
+    def _submit_once(self, request: Request[Result], wait_s: float) -> Result | Running:
+        reply = self._exchange(self.connection(request.OPERATION), request, wait_s)
+        if reply.error:
+            raise error_from(reply.error.code, reply.error.message)
+        if reply.running:
+            return Running(job_id=reply.running)
+        return cast(Result, from_json(bytes(reply.result), result_type_of(type(request))))
+
+    def _exchange(self, connection: Connection, request: Request[Any], wait_s: float) -> Reply:
         envelope = Envelope(
             protocol=PROTOCOL_VERSION,
             id=os.urandom(8).hex(),
@@ -89,7 +115,7 @@ class Client:
                 if find_daemon(self.home) != connection:
                     if self.home.stopped_mark.exists():
                         raise DaemonUnavailable("The daemon was stopped. Run the command again to go on.")
-                    return None
+                    raise _DaemonDied
                 if time.monotonic() > deadline:
                     raise DaemonUnavailable("The daemon is not answering. Run `video-harness stop`, and try again.")
             return from_json(socket.recv(), Reply)

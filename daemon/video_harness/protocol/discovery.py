@@ -11,7 +11,6 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from video_harness.core.atomic import write_atomically
 from video_harness.core.errors import DaemonUnavailable
 from video_harness.core.serial import from_json, to_json
 from video_harness.home import Home
@@ -32,6 +31,8 @@ class Connection(Struct, frozen=True, kw_only=True):
 
 
 def publish(home: Home, connection: Connection) -> None:
+    from video_harness.core.atomic import write_atomically  # No client needs it, and it loads OpenSSL.
+
     for file in (home.last_connection_file, home.connection_file):
         write_atomically(file, to_json(connection), private=True, durable=False)
 
@@ -81,16 +82,16 @@ def sole_daemon(home: Home) -> Iterator[bool]:
         yield taken
 
 
-def start_daemon(home: Home) -> Connection:
+def start_daemon(home: Home, first_operation: str = "") -> Connection:
     """Of many clients that ask at once, one starts it and the rest wait."""
     home.create()
     try:
-        return _start_or_wait(home)
+        return _start_or_wait(home, first_operation)
     except OSError as error:
         raise home.unusable(error) from error
 
 
-def _start_or_wait(home: Home) -> Connection:
+def _start_or_wait(home: Home, first_operation: str) -> Connection:
     import subprocess
 
     with (home.folder / "start.lock").open("ab") as start_lock:
@@ -103,7 +104,7 @@ def _start_or_wait(home: Home) -> Connection:
         output = home.logs / "start.log"
         with output.open("wb") as log:
             process = subprocess.Popen(
-                DAEMON_COMMAND,
+                [*DAEMON_COMMAND, first_operation],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

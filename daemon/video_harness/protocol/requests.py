@@ -16,6 +16,11 @@ class Request(msgspec.Struct, Generic[Result], frozen=True, forbid_unknown_field
 
     OPERATION: ClassVar[str]
 
+    @property
+    def is_safe_to_repeat(self) -> bool:
+        """False if carrying it out twice would change more than carrying it out once."""
+        return True
+
 
 def result_type_of(request_type: type[Request[Any]]) -> Any:
     return get_args(request_type.__orig_bases__[0])[0]  # type: ignore[attr-defined]
