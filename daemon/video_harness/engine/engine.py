@@ -34,13 +34,14 @@ from video_harness.workers.pool import WorkerPool
 
 
 class Engine:
-    def __init__(self, home: Home, hosts: Hosts | None = None) -> None:
+    def __init__(self, home: Home, hosts: Hosts | None = None, workers: WorkerPool | None = None) -> None:
         self.stores = stores = Stores(home, indexer())
         self.page, self._jobs = PageLinks(), JobTable()
         self._hosts = hosts or Hosts(home)
         # The free Resolve can show no panel, so starting the bridge brings up the page.
         self._hosts.bridge.on_started = partial(self.page.open, BIN_PREFIX)
-        workers = WorkerPool(home.logs, when_nobody_searches=stores.release_memory)
+        workers = workers or WorkerPool(home.logs)
+        workers.interactive.on_idle = stores.release_memory
         self._scheduler = Scheduler(stores, workers, self._jobs)
         self._watcher = Watcher(stores, workers, self._scheduler)
         self._old_facts = OldFactsSweep(stores, workers.index)

@@ -1,15 +1,15 @@
-"""What Hugging Face's cache holds, what a model would fetch, and fetching it."""
+"""What Hugging Face's cache holds, what a model would fetch, and fetching it.
+
+The hub's client takes half a second to import, which finding a model that is already here must not cost.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import httpx
-from huggingface_hub import constants, scan_cache_dir, snapshot_download
-from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError, RepositoryNotFoundError
-from huggingface_hub.file_download import repo_folder_name
-from huggingface_hub.utils.tqdm import tqdm
+import huggingface_hub
+from huggingface_hub import constants
 
 from video_harness.core.atomic import replacing
 from video_harness.core.errors import ModelError
@@ -30,12 +30,19 @@ def cache_folder() -> Path:
 
 def folder_name(model: HubModel) -> str:
     """Within the cache. It raises for a name that no model can have, such as one that would lead out of a folder."""
+    from huggingface_hub.file_download import repo_folder_name
+
     with _hub_errors(model):
         return repo_folder_name(repo_id=model.name, repo_type="model")
 
 
 def cached(model: HubModel) -> Path | None:
     """The network is not used."""
+    if model.revision and has_required_files(model, folder := _pinned_folder(model)):
+        return folder
+
+    from huggingface_hub.errors import LocalEntryNotFoundError
+
     with _hub_errors(model):
         try:
             folder = Path(_snapshot(model, local_files_only=True))
@@ -45,10 +52,14 @@ def cached(model: HubModel) -> Path | None:
     return folder if has_required_files(model, folder) else None
 
 
+def _pinned_folder(model: HubModel) -> Path:
+    return cache_folder() / f"models--{model.name.replace('/', '--')}" / "snapshots" / str(model.revision)
+
+
 def uncache(model: HubModel) -> None:
     """Other revisions, which other programs may use, stay."""
     if cache_folder().is_dir():
-        cache, wanted = scan_cache_dir(cache_folder()), model.revision or constants.DEFAULT_REVISION
+        cache, wanted = huggingface_hub.scan_cache_dir(cache_folder()), model.revision or constants.DEFAULT_REVISION
         revisions = (each for repo in cache.repos if repo.cache_id == f"model/{model.name}" for each in repo.revisions)
         ours = (each.commit_hash for each in revisions if wanted in (each.commit_hash, *each.refs))
         cache.delete_revisions(*ours).execute()
@@ -70,7 +81,7 @@ def download(model: HubModel, into: Path | None, on_bytes: Callable[[int], None]
     with _hub_errors(model):
         if not model.address:
             return Path(_snapshot(model, local_dir=into, tqdm_class=_hidden_bar(on_bytes)))
-        folder = into or cache_folder() / folder_name(model) / "snapshots" / str(model.revision)
+        folder = into or _pinned_folder(model)
         folder.mkdir(parents=True, exist_ok=True)
         with replacing(folder / model.weights_pattern) as draft:
             _stream(model.address, draft, model.size_bytes or 0, on_bytes)
@@ -80,6 +91,8 @@ def download(model: HubModel, into: Path | None, on_bytes: Callable[[int], None]
 
 
 def _stream(address: str, file: Path, most_bytes: int, on_bytes: Callable[[int], None]) -> None:
+    import httpx
+
     with httpx.stream("GET", address, follow_redirects=True, timeout=_SILENCE_LIMIT_S) as reply, file.open("wb") as out:
         for chunk in reply.raise_for_status().iter_bytes():
             out.write(chunk)
@@ -89,11 +102,14 @@ def _stream(address: str, file: Path, most_bytes: int, on_bytes: Callable[[int],
 
 
 def _snapshot(model: HubModel, **options: Any) -> Any:
-    return snapshot_download(model.name, revision=model.revision, allow_patterns=list(model.patterns), **options)
+    return huggingface_hub.snapshot_download(
+        model.name, revision=model.revision, allow_patterns=list(model.patterns), **options
+    )
 
 
-def _hidden_bar(on_bytes: Callable[[int], None]) -> type[tqdm]:
+def _hidden_bar(on_bytes: Callable[[int], None]) -> type:
     """The library reports progress only to a progress bar class."""
+    from huggingface_hub.utils.tqdm import tqdm
 
     class HiddenBar(tqdm):
         def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -113,6 +129,8 @@ def _hub_errors(model: HubModel) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # Network, disk and Xet failures share no narrower base.
+        from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
+
         if isinstance(error.__cause__ or error, RepositoryNotFoundError | HFValidationError):
             raise ModelError(
                 f"The model {model.name} is neither a folder nor a model you can read on Hugging Face. "

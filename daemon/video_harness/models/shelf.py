@@ -42,8 +42,9 @@ class Shelf:
 
     def find(self, model: HubModel) -> Path | None:
         """The folder that holds all of its files. The network is not used."""
-        in_cache = download.cached(model)
-        return self._in_folder(model) or in_cache
+        if not model.revision:
+            download.folder_name(model)  # Refuses a name of the user's that would lead out of the folder.
+        return self._in_folder(model) or download.cached(model)
 
     def has_at_destination(self, model: HubModel) -> bool:
         return bool(self._in_folder(model) if self.folder else download.cached(model))

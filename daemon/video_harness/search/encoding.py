@@ -13,6 +13,7 @@ from video_harness.access.caller import Caller
 from video_harness.access.footage import Footage, Media
 from video_harness.access.tasks import Tasks
 from video_harness.protocol.footage import FrameOf
+from video_harness.search.judging.vocabulary import vocabulary
 from video_harness.store.catalog import Catalog
 from video_harness.store.clip import Vectors
 from video_harness.workers.tasks import EmbedFrames, EmbedImage, EmbedText, EmbedTopic, Task
@@ -67,8 +68,14 @@ class QueryEncoder:
         if encoded is None:
             if not self._tasks.workers.interactive.loaded_models:
                 self._caller.job.advance("loading the search model", 0)
-                threading.Thread(target=self._catalog.warm_up, name="warm-up", daemon=True).start()
-            encoded = self._tasks.run(task)
+                threading.Thread(target=self._warm_up, name="warm-up", daemon=True).start()
+            with self._tasks.workers.right_of_way.taken():
+                encoded = self._tasks.run(task)
             with self._cache.lock:
                 self._cache[key] = encoded
         return cast(Encoded, encoded)
+
+    def _warm_up(self) -> None:
+        """What the search needs next can load while the model does."""
+        vocabulary()
+        self._catalog.warm_up()

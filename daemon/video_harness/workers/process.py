@@ -77,12 +77,11 @@ class Worker:
         niceness: int,
         idle_exit_s: float,
         environment: Callable[[], dict[str, str]] = dict,
-        on_idle: Callable[[], None] = lambda: None,
     ) -> None:
         self.name = name
         self._log_file = log_folder / f"{name}-worker.log"
         self._niceness, self._idle_exit_s, self._environment = niceness, idle_exit_s, environment
-        self._on_idle = on_idle
+        self.on_idle: Callable[[], None] = lambda: None
         self._busy = threading.Lock()
         self._process: _Process | None = None
         self._idle_timer: threading.Timer | None = None
@@ -110,6 +109,12 @@ class Worker:
         if isinstance(reply, HarnessError):
             raise reply
         return cast(Outcome, reply[1])
+
+    @property
+    def busy_pid(self) -> int | None:
+        """Its process's id, while that has a task."""
+        process = self._process
+        return process.popen.pid if process and self._busy.locked() else None
 
     @property
     def loaded_models(self) -> tuple[str, ...]:
@@ -188,7 +193,7 @@ class Worker:
 
     def _end_idle(self) -> None:
         self.release()
-        self._on_idle()
+        self.on_idle()
 
     def _end(self, grace_s: float) -> None:
         if self._process:
