@@ -44,7 +44,11 @@ _which = click.argument("which", required=False, type=click.Choice(["faces", "sp
 def people(scope: tuple[str, ...], hidden: bool, offset: int, limit: int) -> None:
     """List who is seen and heard, most often first. Wherever a PERSON_ID is asked for, a name will do."""
     listed = call(ListPeople(scope=scope, hidden=hidden, offset=offset, limit=limit))
-    show(listed, lambda: _print_people(listed))
+    state = call(GetRecognition())
+    show(listed, lambda: _print_people(listed, state))
+    if state.not_analysed:
+        which = "" if state.faces == state.speakers else "faces " if state.faces else "speakers "
+        warn(f"{state.not_analysed} `video-harness people on {which}--index` does so.")
     if len(listed) == limit:
         warn(f"There may be more: add --offset {offset + limit}.")
 
@@ -160,12 +164,11 @@ def _print_state(state: Recognition) -> None:
     say(f"The faces pass is {'on' if state.faces else 'off'}, and speakers is {'on' if state.speakers else 'off'}.")
 
 
-def _print_people(listed: list[ListedPerson]) -> None:
+def _print_people(listed: list[ListedPerson], state: Recognition) -> None:
     if listed:
         print_table(["Person", "Name", "Clips", "Seen", "Heard", "Longest in"], map(_row_of, listed))
         return
     say("Nobody to list.")
-    state = call(GetRecognition())
     if not (state.faces or state.speakers or state.people or state.hidden):
         say(f"Recognising people is off. `video-harness people on --index` turns it on. {state.explanation}")
 

@@ -52,12 +52,12 @@ def _describe(status: JobStatus) -> str:
 
 
 def _logger() -> Callable[[JobStatus], None]:
-    due_at = 0.0
+    due_at, last_line = 0.0, ""
 
     def log(status: JobStatus) -> None:
-        nonlocal due_at
-        if time.monotonic() >= due_at:
-            warn(f"{status.progress:4.0%} {_describe(status)}")
-            due_at = time.monotonic() + _LOG_EVERY_S
+        nonlocal due_at, last_line
+        if time.monotonic() >= due_at and (line := f"{status.progress:4.0%} {_describe(status)}") != last_line:
+            warn(line)
+            due_at, last_line = time.monotonic() + _LOG_EVERY_S, line
 
     return log

@@ -2,11 +2,13 @@
 
 import threading
 from contextlib import suppress
+from typing import Any
 
 from video_harness.core.errors import HarnessError
 from video_harness.core.settings import load_settings
 from video_harness.home import Home
 from video_harness.models.identity import memory_ceiling_bytes
+from video_harness.models.loading import ModelSpec
 from video_harness.models.sentences.spec import SentenceEncoderSpec
 from video_harness.models.specs import TextEncoderSpec
 from video_harness.workers.process import Limits, Worker
@@ -14,14 +16,15 @@ from video_harness.workers.tasks import Task
 from video_harness.workers.toolkit import Toolkit
 
 SEARCHING_OPERATIONS = ("search", "searches_run", "clip_search_visual", "cut", "timeline_cut_from_visual", "open_page")
+_QUERY_ENCODERS: tuple[ModelSpec[Any], ...] = TextEncoderSpec(), SentenceEncoderSpec()
 
 
 class LoadQueryEncoders(Task[None], frozen=True):
     """Only those that are already downloaded."""
 
     def perform(self, toolkit: Toolkit) -> None:
-        for spec in (TextEncoderSpec(), SentenceEncoderSpec()):
-            if toolkit.models.shelf().find(spec.download):
+        for spec in _QUERY_ENCODERS:
+            if spec.download and toolkit.models.shelf().find(spec.download):
                 toolkit.models.get(spec)
 
 
