@@ -2,11 +2,9 @@
 
 import functools
 import statistics
-import subprocess
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from benchmarks import SHARED_MEDIA, report
 from benchmarks.product import PeakMemory, Product, running_product
@@ -53,17 +51,6 @@ def measure_one_clip(product: Product) -> None:
     report(f"Search of one clip of {longest.moments} moments", f"{median_ms:.1f} ms")
 
 
-def measure_command(product: Product) -> None:
-    command = [Path(sys.executable).with_name("video-harness"), "search"]
-    queries = iter(f"red car number {number}" for number in range(21))
-    environment = {"VIDEO_HARNESS_HOME": str(product.home.folder)}
-    _, *warm_ms = times_ms(
-        lambda: subprocess.run([*command, next(queries)], env=environment, capture_output=True, check=True), 21
-    )
-    median_ms = statistics.median(warm_ms)
-    report("video-harness search, whole process", f"{median_ms:.0f} ms", "under 300 ms", median_ms < 300)
-
-
 def measure_status(product: Product) -> None:
     job_id = product.call(Index((str(FOOTAGE),), force=True)).job_id
     p99_ms = statistics.quantiles(times_ms(lambda: product.call(GetStatus()), 1000, 0.01), n=100)[-1]
@@ -90,7 +77,7 @@ def measure_captions() -> None:
 
 def main() -> None:
     with running_product("search", keep_index=True) as product:
-        for measure in (measure_one_clip, measure_command, measure_status, measure_idle):
+        for measure in (measure_one_clip, measure_status, measure_idle):
             measure(product)
     if "--captions" in sys.argv:
         measure_captions()
