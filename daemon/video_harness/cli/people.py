@@ -48,7 +48,7 @@ def people(scope: tuple[str, ...], hidden: bool, offset: int, limit: int) -> Non
     show(listed, lambda: _print_people(listed, state))
     if state.not_analysed:
         which = "" if state.faces == state.speakers else "faces " if state.faces else "speakers "
-        warn(f"{state.not_analysed} `video-harness people on {which}--index` does so.")
+        warn(f"{state.not_analysed} Run `video-harness people on {which}--index`.")
     if len(listed) == limit:
         warn(f"There may be more: add --offset {offset + limit}.")
 

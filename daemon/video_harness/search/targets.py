@@ -1,7 +1,7 @@
 """What the picture should be like. Each kind of target gives a clip's moments their scores."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +33,9 @@ class Target:
         """Clips with such objects are scored too, however far they are from the vector."""
         return frozenset()
 
+    def prepare(self, loaded: Iterable[tuple[Clip, Vectors]]) -> None:
+        """These clips are about to be scored, which may take less time together."""
+
     def scores(self, clip: Clip, vectors: Vectors) -> Vectors:
         return np.full(len(vectors), CERTAIN, np.float32)
 
@@ -62,19 +65,30 @@ class Described(Target):
     def kinds(self) -> frozenset[str]:
         return self._judge.kinds
 
+    def prepare(self, loaded: Iterable[tuple[Clip, Vectors]]) -> None:
+        """The judge reads all of its nouns' vectors at each call, however few frames it is given."""
+        if not (new := [(clip, vectors) for clip, vectors in loaded if _key(clip, vectors) not in self._scored]):
+            return
+        kinds = self._judge.kinds_weighed
+        objects = [clip.objects_in(moment, kinds) if kinds else None for clip, _ in new for moment in clip.moments]
+        scores = self._judge.scores(np.concatenate([vectors for _, vectors in new]), objects)
+        for clip, vectors in new:
+            self._scored[_key(clip, vectors)], scores = np.split(scores, [len(vectors)])
+
     def scores(self, clip: Clip, vectors: Vectors) -> Vectors:
-        # A clip that is being indexed can grow during a search.
-        if (key := (clip.media_id, len(vectors))) not in self._scored:
-            kinds = self._judge.kinds_weighed
-            objects = [clip.objects_in(moment, kinds) if kinds else None for moment in clip.moments]
-            self._scored[key] = self._judge.scores(vectors, objects)
-        return self._scored[key]
+        self.prepare([(clip, vectors)])
+        return self._scored[_key(clip, vectors)]
 
     def ceiling(self, cosine: float) -> float:
         return math.inf
 
     def boxes(self, seen: Sequence[Detection]) -> tuple[Detection, ...]:
         return self._judge.boxes(seen)
+
+
+def _key(clip: Clip, vectors: Vectors) -> tuple[str, int]:
+    """A clip that is being indexed can grow during a search."""
+    return clip.media_id, len(vectors)
 
 
 @dataclass
@@ -105,6 +119,9 @@ class LikeBut(Target):
     def vector(self) -> Vectors:
         # A score changes about two and a half times as fast with the cosine of words as with that of a picture.
         return (self.like.vector + 5 * self.but.vector) / np.float32(6)
+
+    def prepare(self, loaded: Iterable[tuple[Clip, Vectors]]) -> None:
+        self.but.prepare(loaded)
 
     def scores(self, clip: Clip, vectors: Vectors) -> Vectors:
         return (self.like.scores(clip, vectors) + 2 * self.but.scores(clip, vectors)) / np.float32(3)
