@@ -79,7 +79,10 @@ class Home(NamedTuple):
 
     @property
     def receipts(self) -> Path:
-        """A digest of each file that we have written for the user, which tells our own output from other files."""
+        """A digest of each file that we have written for the user, which tells our own output from other files.
+
+        While one is being written, a link to its draft lies here too.
+        """
         return self.folder / "receipts"
 
     @property
@@ -116,7 +119,7 @@ class Home(NamedTuple):
     def create(self) -> None:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for folder in (self.sidecars, self.cache, self.logs):
+            for folder in (self.sidecars, self.cache, self.logs, self.receipts):
                 folder.mkdir(exist_ok=True)
         except OSError as error:
             raise self.unusable(error) from error

@@ -1,13 +1,17 @@
 import os
 import stat
+import subprocess
+import sys
 
 import pytest
 
+from tests.harness import eventually
 from tests.small_disk import fill, small_disk
-from video_harness.core.atomic import remove_drafts, replacing, write_atomically
+from video_harness.core.atomic import remove_abandoned_drafts, replacing, write_atomically
 from video_harness.core.errors import InvalidRequest, NotOurFile, StorageError
 from video_harness.core.outputs import write_output, writing_output
 from video_harness.home import Home
+from video_harness.protocol.daemon import GetStatus
 
 
 @pytest.fixture
@@ -47,11 +51,53 @@ def test_the_longest_name_can_be_written(tmp_path):
     assert file.read_bytes() == b"new"
 
 
-def test_only_drafts_are_swept_away(file):
+def die_while_writing(file, last_step):
+    """In another process, which ends just after that method of a path has first been called on the draft."""
+    script = f"""
+import os, pathlib
+from video_harness.core.outputs import write_output
+from video_harness.home import Home
+from video_harness.protocol.daemon import GetStatus
+
+step = pathlib.Path.{last_step}
+pathlib.Path.{last_step} = lambda path, *rest: (step(path, *rest), path.parent == file.parent and os._exit(9))
+write_output(Home.current(), file := pathlib.Path({str(file)!r}), b"second")
+"""
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 9
+
+
+def test_the_next_daemon_removes_the_draft_that_a_killed_writer_left_in_the_users_folder(harness, file):
+    write(file, b"first")
+    die_while_writing(file, "write_bytes")
+    assert len(list(file.parent.iterdir())) == 2
+    harness.call(GetStatus())
+    eventually(lambda: not list(harness.home.rglob("*.draft")))
+    assert [left.read_text() for left in file.parent.iterdir()] == ["first"]
+    write(file, b"third")
+
+
+def test_a_draft_on_a_drive_that_is_away_is_removed_when_it_is_back(home, tmp_path):
+    (card := tmp_path / "card").mkdir()
+    die_while_writing(card / "A001.jpg", "write_bytes")
+    away = card.rename(tmp_path / "away")
+    remove_abandoned_drafts(home)
+    away.rename(card)
+    remove_abandoned_drafts(home)
+    assert not list(card.iterdir())
+
+
+def test_a_draft_that_is_being_written_and_the_users_own_files_are_not_swept_away(home, file):
     file.with_suffix(".draft").touch()
-    with pytest.raises(FileNotFoundError), replacing(file):
-        remove_drafts(file.parent)
-    assert list(file.parent.iterdir()) == [file.with_suffix(".draft")]
+    with writing_output(Home(home), file):
+        remove_abandoned_drafts(home)
+        remove_abandoned_drafts(file.parent)
+    assert sorted(file.parent.iterdir()) == [file.with_suffix(".draft"), file]
+
+
+def test_a_file_is_ours_even_if_its_writer_was_killed_as_it_took_its_place(file):
+    die_while_writing(file, "replace")
+    assert file.read_bytes() == b"second"
+    write(file, b"third")
 
 
 def test_our_own_file_is_replaced_until_somebody_changes_it(file):

@@ -29,17 +29,18 @@ def check_output(home: Home, file: Path, *, overwrite: bool = False) -> None:
 def writing_output(home: Home, file: Path, *, overwrite: bool = False, private: bool = False) -> Iterator[Path]:
     """Gives a draft to fill, which then becomes `file`. A link at `file` is replaced, never written through."""
     check_output(home, file, overwrite=overwrite)
+    with suppress(StorageError):
+        home.create()
     try:
-        with replacing(file, private=private) as draft:
+        with replacing(file, private=private, noted_in=home.receipts) as draft:
             yield draft
             fingerprint = _fingerprint(draft)
             check_output(home, file, overwrite=overwrite)  # Filling the draft may have taken minutes.
+            # Whichever of the old file and the new a crash leaves there is still ours.
+            _save_receipt(home, file, [*_receipt(home, file), fingerprint])
     except OSError as error:
         raise StorageError(f"Cannot write {file}: {error.strerror}. Choose another name or drive.") from error
-    with suppress(OSError):  # Without a receipt, the only harm is that replacing this file will need --overwrite.
-        home.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        home.receipts.mkdir(exist_ok=True)
-        write_atomically(_receipt_for(home, file), fingerprint.encode())
+    _save_receipt(home, file, [fingerprint])
 
 
 def write_output(home: Home, file: Path, content: bytes, *, overwrite: bool = False) -> None:
@@ -50,14 +51,25 @@ def write_output(home: Home, file: Path, content: bytes, *, overwrite: bool = Fa
 def is_ours(home: Home, file: Path) -> bool:
     """Whether we wrote it, and nobody has changed it since."""
     with suppress(OSError):
-        return not file.is_symlink() and _receipt_for(home, file).read_bytes() == _fingerprint(file).encode()
+        return not file.is_symlink() and bool(receipt := _receipt(home, file)) and _fingerprint(file) in receipt
     return False
 
 
-def _receipt_for(home: Home, file: Path) -> Path:
+def _receipt(home: Home, file: Path) -> list[bytes]:
+    with suppress(OSError):
+        return _receipt_file(home, file).read_bytes().split()
+    return []
+
+
+def _save_receipt(home: Home, file: Path, fingerprints: list[bytes]) -> None:
+    with suppress(OSError):  # Without a receipt, the only harm is that replacing this file will need --overwrite.
+        write_atomically(_receipt_file(home, file), b"\n".join(fingerprints))
+
+
+def _receipt_file(home: Home, file: Path) -> Path:
     return home.receipts / hashlib.sha256(os.fsencode(file.parent.resolve() / file.name)).hexdigest()[:32]
 
 
-def _fingerprint(file: Path) -> str:
+def _fingerprint(file: Path) -> bytes:
     with file.open("rb") as opened:
-        return hashlib.file_digest(opened, "sha256").hexdigest()
+        return hashlib.file_digest(opened, "sha256").hexdigest().encode()

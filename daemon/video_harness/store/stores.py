@@ -2,8 +2,9 @@
 
 import logging
 import shutil
+import threading
 
-from video_harness.core.atomic import remove_drafts
+from video_harness.core.atomic import remove_abandoned_drafts
 from video_harness.core.errors import StorageError
 from video_harness.home import Home
 from video_harness.store.catalog import Catalog
@@ -22,7 +23,8 @@ class Stores:
         home.create()
         self.home = home
         shutil.rmtree(home.scratch, ignore_errors=True)
-        remove_drafts(home.backups)
+        # On a thread, since a draft may lie on a drive that has hung. The sidecars are many, and have no drafts.
+        threading.Thread(target=remove_abandoned_drafts, args=[home.folder, [home.sidecars]], daemon=True).start()
         self.library = Library(home.library_file)
         self.transcripts = CorrectedTranscripts(self.library.transcript_corrections, home.sidecars)
         self.catalog = Catalog(home.cache, home.sidecars, self.transcripts.correcting(indexer))

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from video_harness.core.atomic import write_atomically
+from video_harness.core.atomic import replacing
 from video_harness.core.errors import StorageError
 from video_harness.core.serial import to_json
 from video_harness.core.settings import PERSONAL_PASSES
@@ -39,6 +39,7 @@ class Share:
     ) -> None:
         self.folder = home.folder / os.path.expanduser(setting)
         self._sidecars, self._warn, self._timeout_s = home.sidecars, warn, timeout_s
+        self._receipts = home.receipts
         self._types, self._withheld = types, () if with_people else PERSONAL_PASSES
         self._reading = self._writing = True
         self._listing: set[str] | None = None
@@ -59,7 +60,7 @@ class Share:
         if run and run.header.facts.held_frames == 1:
             path, data = self.folder / _name_of(media_id, run.recipe), run.to_bytes()
             try:
-                self._timed(lambda: _replace_if_ours(path, data), len(data))
+                self._timed(lambda: _replace_if_ours(path, data, self._receipts), len(data))
             except OSError as error:
                 # A share that is full or read-only can still be read.
                 self._give_up(error, "written to", reading=not isinstance(error, TimeoutError))
@@ -133,11 +134,12 @@ def _digest_of(recipe: Recipe) -> str:
     return hashlib.sha256(to_json([FORMAT_VERSION, recipe])).hexdigest()[:16]
 
 
-def _replace_if_ours(path: Path, data: bytes) -> None:
+def _replace_if_ours(path: Path, data: bytes, receipts: Path) -> None:
     """Each writer has a draft of its own, so of two at once the later wins whole."""
     try:
         with suppress(FileNotFoundError), path.open("rb") as file:
             parse_sidecar(file, path)
     except (StorageError, PermissionError, IsADirectoryError):
         return
-    write_atomically(path, data)
+    with replacing(path, noted_in=receipts) as draft:
+        draft.write_bytes(data)
