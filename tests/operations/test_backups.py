@@ -13,6 +13,7 @@ from tests.recordings import write_recording
 from video_harness.core.errors import GuardFailed, LibraryDamaged
 from video_harness.operations.selects import AddSelects, GetSelects, ListSelects, ReplaceSelects
 from video_harness.protocol.backups import Backup, Restore
+from video_harness.protocol.jobs import GetJob, Index
 from video_harness.protocol.resolve import SourceRange
 from video_harness.protocol.searching import Reject
 from video_harness.protocol.transcripts import GetTranscript
@@ -70,6 +71,15 @@ def test_a_restore_can_be_undone_and_no_old_revision_holds(harness, recording, t
     harness.run("restore", set_aside)
     assert [each.source_in for each in harness.call(GetSelects("Keepers")).ranges] == [0, 5]
     assert (harness.home / "types.yaml").read_text() == TYPES
+
+
+def test_a_job_that_began_after_the_backup_outlives_a_restore_and_a_restart(harness, recording, tmp_path):
+    harness.call(Backup(backup := str(tmp_path / "monday.zip")))
+    job_id = harness.call(Index((str(recording),), passes=("speech",), force=True)).job_id
+    harness.client.wait_for(job_id)
+    harness.call(Restore(backup))
+    harness.stop()
+    assert [report["path"] for report in harness.call(GetJob(job_id)).result] == [str(recording)]
 
 
 def test_a_backup_made_during_changes_is_one_instant_of_them(harness, recording, tmp_path):

@@ -25,6 +25,8 @@ from video_harness.store.library.snapshots import newest_good_snapshot
 
 # These describe the drives, not the editor's choices. Keeping them leaves footage indexed since the backup in search.
 _WHERE_FOOTAGE_LIES = ("locations", "former_locations", "names", "whole_ids", "fingerprints", "requested_media")
+# The scheduler goes on with these, so they must still be there at the next start.
+_WORK_IN_HAND = ("jobs", "job_files")
 
 
 def restore_while_open(home: Home, source: Path, library: Database) -> Restored:
@@ -35,7 +37,7 @@ def restore_while_open(home: Home, source: Path, library: Database) -> Restored:
         with library.exclusively() as connection, closing(Library(staged.library_file)) as restored:
             with replacing(set_aside := _aside(home, "before-restore", ".zip"), private=True) as draft:
                 write_archive(home, library, draft)
-            add_rows(library, restored.database, _WHERE_FOOTAGE_LIES)
+            add_rows(library, restored.database, _WHERE_FOOTAGE_LIES + _WORK_IN_HAND)
             _continue_ids(library, restored.database)
             # The backup's work is on files as they were then, and some have been rewritten since.
             for old_media_id, new_media_id in FormerLocations(library).successions():
