@@ -39,6 +39,11 @@ class Restore(Request[Restored], frozen=True):
     OPERATION = "restore"
     file: Annotated[str, Meta(description="An absolute path.")]
 
+    @property
+    def is_safe_to_repeat(self) -> bool:
+        """A second one would give a `set_aside` that undoes nothing."""
+        return False
+
 
 class AutomaticCopy(Struct, kw_only=True):
     file: str

@@ -138,6 +138,11 @@ class CutStory(Request[Story], frozen=True):
             raise InvalidRequest("Options apply when a story is planned. Give its `brief` again with them.")
 
     @property
+    def is_safe_to_repeat(self) -> bool:
+        """The same swap made again tries the next alternative."""
+        return self.swap is None or self.dry_run or self.revision is not None
+
+    @property
     def plans(self) -> bool:
         return self.brief is not None or self.interview is not None
 
