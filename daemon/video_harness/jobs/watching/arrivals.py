@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from video_harness.core.errors import BadMedia
+from video_harness.jobs.stand_ins import may_be_raw
 from video_harness.jobs.watching.landing_frames import clips_changed_with, is_growing
 from video_harness.media.files.access import why_unreadable
 from video_harness.media.files.cloud import is_cloud_only
-from video_harness.media.files.footage import RAW_SUFFIXES, original_of, proxy_of, twinned_with, twins_folders
+from video_harness.media.files.footage import original_of, proxy_of, twinned_with, twins_folders
 from video_harness.media.files.identity import stamp_of
 from video_harness.media.files.paths import printable
 from video_harness.media.files.sequence import ImageSequence, exists
@@ -161,7 +162,7 @@ def _stamps_of(path: Path) -> tuple[str, ...]:
     stamps = []
     with suppress(OSError):
         stamps.append(_stamp_and_place(path))
-        if path.suffix.lower() in RAW_SUFFIXES | {".mxf"} and (proxy := proxy_of(path)):
+        if may_be_raw(path) and (proxy := proxy_of(path)):
             stamps.append(_stamp_and_place(proxy))
         stamps += map(_stamp_and_place, subtitles_beside(path))
     return tuple(stamps)
