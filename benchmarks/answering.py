@@ -20,7 +20,6 @@ from video_harness.protocol.searching import Search
 FOOTAGE = SHARED_MEDIA / "footage"
 _INTERVIEW = FOOTAGE / "grid_bbaf2n.mpg"
 """It has a face and speech, so every pass has work to do, and every search needs both encoders."""
-_CARD = (_INTERVIEW, FOOTAGE / "sam2_01_dog.mp4")
 _WARM_RUNS, _COLD_RUNS, _IDLE_SEARCHES = 20, 5, 40
 _INDEXING_S = 100
 _BETWEEN_SEARCHES_S = 0.25
@@ -74,7 +73,7 @@ def measure_beside_indexing(product: Product, queries: Iterator[str]) -> None:
     report("A search request while idle, median", f"{idle_ms:.0f} ms")
     by_stage, ends_at = defaultdict[str, list[float]](list), time.monotonic() + _INDEXING_S
     while time.monotonic() < ends_at:
-        job_id = product.call(Index(tuple(map(str, _CARD)), passes=tuple(passes()), force=True)).job_id
+        job_id = product.call(Index((str(_INTERVIEW),), passes=tuple(passes()), force=True)).job_id
         while (status := product.call(GetJob(job_id))).status == "running":
             if time.monotonic() > ends_at:
                 product.call(CancelJob(job_id))
@@ -88,6 +87,8 @@ def measure_beside_indexing(product: Product, queries: Iterator[str]) -> None:
     report(f"{len(times_ms)} beside every pass: median, p99", figures, f"{3 * idle_ms:.0f} ms", p99_ms <= 3 * idle_ms)
     for stage, stage_ms in by_stage.items():
         report(f"  slowest of {len(stage_ms)} during {stage}", f"{max(stage_ms):.0f} ms")
+    if unmet := passes().keys() - by_stage.keys():
+        report("  no search began during", ", ".join(sorted(unmet)))
 
 
 def main() -> None:

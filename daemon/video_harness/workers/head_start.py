@@ -1,6 +1,7 @@
 """Loads the models that a search needs while the daemon that was started for it is still importing its own code."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -16,16 +17,20 @@ from video_harness.workers.tasks import Task
 from video_harness.workers.toolkit import Toolkit
 
 SEARCHING_OPERATIONS = ("search", "searches_run", "clip_search_visual", "cut", "timeline_cut_from_visual", "open_page")
-_QUERY_ENCODERS: tuple[ModelSpec[Any], ...] = TextEncoderSpec(), SentenceEncoderSpec()
 
 
 class LoadQueryEncoders(Task[None], frozen=True):
-    """Only those that are already downloaded."""
+    """Only those that are already downloaded. One that fails is tried again by the search, which says why."""
 
     def perform(self, toolkit: Toolkit) -> None:
-        for spec in _QUERY_ENCODERS:
+        def load(spec: ModelSpec[Any]) -> None:
             if spec.download and toolkit.models.shelf().find(spec.download):
                 toolkit.models.get(spec)
+
+        # The sentence encoder's tokenizer takes longest, and lets go of the GIL. MLX must stay on this thread.
+        with ThreadPoolExecutor(1) as beside:
+            beside.submit(load, SentenceEncoderSpec())
+            load(TextEncoderSpec())
 
 
 def give_head_start(worker: Worker, home: Home) -> None:
