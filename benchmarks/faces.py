@@ -109,18 +109,15 @@ def photos() -> None:
 def cost_of(title: str, paths: list[Path]) -> None:
     spent_s, tracks = defaultdict(float), 0
     with tempfile.TemporaryDirectory() as scratch:
-        for path, (label, name) in itertools.product(
-            paths, {"picture": "picture", "alone": "faces", "objects": "objects", "after objects": "faces"}.items()
-        ):
+        for path, name in itertools.product(paths, ("picture", "objects", "faces")):
             task, began_s = analysis_task(path, Path(scratch), name, afresh=True), time.process_time()
             analyse(task, toolkit)
-            spent_s[label] += time.process_time() - began_s
+            spent_s[name] += time.process_time() - began_s
             if name == "faces":
                 sidecar = read_sidecar(sidecar_path(Path(scratch), task.media_id), record_types())
                 tracks += len(sidecar.current(name).all(FaceTrack))
-    for label in ("alone", "after objects"):
-        share = spent_s[label] / spent_s["picture"]
-        report(f"{title}: on top of the picture pass, {label}", f"{share:.0%}", "at most 15%", share <= 0.15)
+    share = spent_s["faces"] / spent_s["picture"]
+    report(f"{title}: on top of the picture pass", f"{share:.0%}", "at most 15%", share <= 0.15)
     report(f"{title}: faces found", tracks)
 
 

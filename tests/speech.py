@@ -47,9 +47,10 @@ def write_wav(path, *channels):
     return path
 
 
-def write_clip(path, *tracks, fps=25, sound_start_s=0, picture_start_s=0, timecode=None):
+def write_clip(path, *tracks, fps=25, sound_start_s=0, picture_start_s=0, timecode=None, tags=()):
     """A grey picture, with each array of samples as a mono track of its own."""
     with av.open(str(path), "w") as container:
+        container.metadata.update(tags)
         if timecode:
             container.metadata["timecode"] = timecode
         video = container.add_stream("mpeg4", rate=fps, width=64, height=48)

@@ -49,7 +49,7 @@ def test_mixed_rates_get_speed_lines_and_leave_no_gaps(file):
     assert [event[6] for event in fields(file)] == cuts[:-1]
     assert [event[7] for event in fields(file)] == cuts[1:]
     assert [line[1:3] for line in fields(file, "M2")] == [["1", "030.0"], ["2", "024.0"], ["3", "059.9"]]
-    assert sum("speed lines" in warning for warning in warnings) == 3
+    assert sum("speed lines" in warning for warning in warnings) == 1
 
 
 def take(start_s, **facts):

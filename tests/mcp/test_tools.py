@@ -37,6 +37,7 @@ def test_the_fixed_tools_have_their_arguments_and_risky_ones_are_marked(agent):
     }.items()
     assert "vision-language model" in tools["vlm_describe"].description
     assert {name for name, tool in tools.items() if tool.annotations.destructive_hint} == {
+        "story",
         "marker_clear",
         "run_destructive_tool",
         "selects_edit",
@@ -117,7 +118,10 @@ def test_nothing_is_destroyed_through_a_tool_that_says_it_destroys_nothing(agent
     agent.call("selects_add", name="Kept", ranges=[{"media_id": numbered, "source_in": 0, "source_out": 2}])
     (file := tmp_path / "library.zip").write_text("the user's own")
     replacing = {"file": str(file), "overwrite": True}
-    for name in ("selects_delete", "marker_clear", "model_remove", "people_forget", "restore", "searches_edit"):
+    terms = {"folder": str(tmp_path), "terms": [], "replace": True}
+    assert "run_destructive_tool" in agent.error("run_tool", name="terms_set", arguments=terms)["message"]
+    destructive = ("selects_delete", "marker_clear", "model_remove", "people_forget", "restore", "searches_edit")
+    for name in (*destructive, "story"):
         assert agent.call("more_tools", name=name)["run_with"] == "run_destructive_tool"
         assert "run_destructive_tool" in agent.error("run_tool", name=name, arguments={"name": "Kept"})["message"]
     assert "run_destructive_tool" in agent.error("run_tool", name="backup", arguments=replacing)["message"]

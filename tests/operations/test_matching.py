@@ -139,6 +139,18 @@ def test_a_jump_cut_is_found_and_an_original_is_preferred_to_its_copies(shoot, n
     assert harness.json("used")["sources"] == []
 
 
+def test_a_shot_whose_faint_motion_was_lost_is_ambiguous_and_not_absent(new_harness, tmp_path):
+    grain = np.random.default_rng(0).normal(0, 9, (30, 72, 128, 1)).repeat(2, axis=1).repeat(2, axis=2)
+    write_clip(
+        tmp_path / "C0005.MOV", ((filmed(5, 1, 0) + each).clip(0, 255).astype(np.uint8) for each in grain), fps=25
+    )
+    edit = write_clip(tmp_path / "Denoised.mp4", [filmed(5, 1, 0)] * 20, fps=25)
+    harness = new_harness()
+    harness.run("index", tmp_path / "C0005.MOV", "--passes", "picture")
+    (shot,) = harness.call(MatchEdit(str(edit), count_as_used=False)).shots
+    assert (shot.status, Path(shot.candidates[0].path).name) == ("ambiguous", "C0005.MOV")
+
+
 def test_bad_input_is_refused_before_any_work(shoot, tmp_path):
     run = shoot.harness.run
     (theirs := tmp_path / "Mine.otio").write_text("mine")

@@ -171,7 +171,7 @@ def test_the_share_neither_takes_nor_gives_faces_unless_chosen(editor, home, tmp
 def test_a_personal_pass_runs_only_when_turned_on_or_named():
     assert "faces" not in passes_for(None, Settings())
     assert "faces" in passes_for(["faces"], Settings())
-    assert set(passes_for(None, Settings(faces=True, passes=("picture",)))) == {"picture", "faces"}
+    assert set(passes_for(None, Settings(faces=True, passes=("picture",)))) == {"picture", "objects", "faces"}
     assert "faces" not in passes_for(["picture"], Settings(faces=True))
 
 

@@ -98,15 +98,15 @@ def test_a_saved_timeline_keeps_its_sound_and_a_range_past_the_recorders_end_kee
     assert any("covers only part" in warning for warning in result.warnings)
 
 
-def test_resolve_gets_the_sound_under_the_picture_once(library):
+def test_resolve_gets_the_sound_in_place_of_the_cameras_once(library):
     double = ResolveDouble(timeline_fps=25)
     with running_host("python", double, library.home):
         for _ in range(2):
             result = library.json("cut", "said:marmalade", "--timeline", "Selects")
     (picture,), (sound,) = double.timeline("Selects").items("video"), double.timeline("Selects").items("audio", 2)
     assert (sound.name, sound.start, sound.end, sound.source_in) == ("T001.WAV", picture.start, picture.end, 250)
-    assert result["warnings"][-1] == "The recorder's sound starts on audio track 2. Mute the camera's, above it."
-    assert not any("did not" in warning for warning in result["warnings"])
+    assert double.timeline("Selects").items("audio") == []
+    assert not any("did not" in warning or "Mute" in warning for warning in result["warnings"])
 
 
 def test_an_unpaired_recorder_is_neither_listed_nor_heard_until_that_is_undone(library, day, tmp_path):

@@ -161,6 +161,14 @@ def test_documents_are_paragraphs_under_the_clips_timecodes(harness, tmp_path):
     assert "End it in .docx" in harness.run("transcript", clip, "-o", tmp_path / "talk.pdf", status=2).stderr
 
 
+def test_terms_follow_a_renamed_folder(harness, tmp_path):
+    (tmp_path / "Shoot" / "Day 1").mkdir(parents=True)
+    recording(harness, tmp_path / "Shoot" / "Day 1" / "ZOOM0001.wav")
+    harness.run("terms", tmp_path / "Shoot", "Okonkwo")
+    harness.run("index", renamed := (tmp_path / "Shoot").rename(tmp_path / "Lagos"))
+    assert [(each.folder, each.terms) for each in harness.call(ListTerms())] == [(str(renamed), ["Okonkwo"])]
+
+
 def test_terms_are_added_respelt_limited_and_dropped(harness, tmp_path):
     (folder := tmp_path / "Shoot").mkdir()
     harness.run("terms", folder, "okonkwo", "Super 8, Kodachrome")

@@ -91,6 +91,14 @@ def test_no_model_is_loaded_for_silence_tones_noise_or_music(task_for, tmp_path)
     assert toolkit.footprint().models == ()
 
 
+def test_sound_that_cannot_be_decoded_does_not_pass_for_silence(harness, tmp_path):
+    whole, broken = write_clip(tmp_path / "A001.MOV", tone(1, 300)), tmp_path / "A002.MOV"
+    broken.write_bytes(whole.read_bytes().replace(b"sowt", b"ac-3"))
+    first, second = harness.json("index", whole, broken, "--passes", "speech")
+    assert first["warnings"] == []
+    assert "cannot be decoded, so what is said there is not searched" in second["warnings"][0]
+
+
 def test_stereo_in_opposite_phase_is_heard_once(task_for, say, tmp_path):
     left, toolkit = track(5, (2, say(DOOR))), OneWordToolkit()
     (sentence,) = hear(task_for(write_wav(tmp_path / "a.wav", left, -left), "speech"), toolkit)

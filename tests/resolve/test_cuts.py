@@ -225,4 +225,4 @@ def test_with_resolve_absent_the_files_hold_the_latest_cut(desk):
     assert starts == [[row[:2] for row in rows] for rows in (*TRACKS["video"], TRACKS["audio"][0])] + [
         [("music.wav", 0)]
     ]
-    assert any("An EDL has one video track" in warning for warning in results[-1].warnings)
+    assert any("survive in .edl" in warning for warning in results[-1].warnings)

@@ -45,7 +45,7 @@ def test_cuts_append_on_the_track_asked_for_across_a_restart(harness):
     cat, rocket = [(0, 0, 50)], [(50, 100, 50)]
     assert clips_by_track(first["file"]) == {"Video 1": cat, "Video 2": rocket, "Audio 1": cat, "Audio 2": rocket}
     assert [marker[:2] for marker in markers_in(first["file"])] == [(0, "a cat"), (50, "a rocket")]
-    assert "Appended 0 selects" in again.stdout and "An EDL has one video track" in again.stderr
+    assert "Appended 0 selects" in again.stdout and "Prefer the .otio" in again.stderr
     assert (again.stdout + again.stderr).count("File > Import > Timeline") == 1
 
 
@@ -62,9 +62,10 @@ def test_every_format_has_exactly_the_ranges_given_in_order(harness, footage):
     assert events == ["10:00:00:10", "10:00:00:20", "10:00:00:10", "10:00:01:05"]
 
 
-def test_the_edls_warnings_are_kept(harness, footage):
+def test_what_the_edl_lacks_is_said_in_one_line(harness, footage):
     ranges = ranges_of(footage.reel, (0, 10)) + ranges_of(footage.late, (0, 10))
-    assert any("overlapping timecode" in warning for warning in harness.call(PlaceRanges("Zero", ranges)).warnings)
+    (warning,) = (each for each in harness.call(PlaceRanges("Zero", ranges)).warnings if "edl" in each.lower())
+    assert warning.startswith("Prefer the .otio")
 
 
 def test_a_file_from_an_earlier_release_is_left_and_said_to_be(harness, footage):

@@ -9,6 +9,7 @@ import pytest
 from tests.clips import numbered_image
 from tests.resolve_double import FLIPS, ResolveDouble, Switches
 from tests.resolve_double.clip import Clip
+from tests.resolve_double.timeline import Item
 from tests.resolve_hosts import HOST_KINDS, running_host
 from video_harness.core.errors import GuardFailed, HarnessError
 from video_harness.operations.markers import MarkRanges
@@ -221,12 +222,17 @@ def test_the_self_test_checks_a_sequence_an_exported_frame_and_the_transcript(ha
     with running_host("python", double, harness.home):
         report = harness.call(SelfTest())
     assert report.passed, report.lines
-    for expected in ("image sequence: length, left offset [(6, 3)]", f"{call}: frame 57 shows 57", "transcript"):
-        assert any(expected in line for line in report.lines), report.lines
+    tried = ("transcript", "used frames", "playhead", "Keywords", "People", "in and out", "cut of several tracks")
+    for expected in ("image sequence: length, left offset [(6, 3)]", f"{call}: frame 57 shows 57", *tried):
+        assert any(line.startswith(f"ok     {expected}") for line in report.lines), report.lines
+    assert [each.name for each in double.project.timelines] == ["Edit"]
     assert (double.clips, list((harness.home / "mailbox").glob("*self-test*"))) == ([], [])
 
 
 @pytest.mark.slow
-def test_the_self_test_fails_if_an_exported_frame_is_one_out(harness, double, monkeypatch):
+def test_the_self_test_fails_if_an_exported_frame_is_one_out_or_a_volume_is_refused(harness, double, monkeypatch):
+    monkeypatch.setattr(Item, "SetProperties", lambda *_: False)
     monkeypatch.setattr(Clip, "picture_at", lambda _, frame: frame + 1)
-    assert "FAILED ExportFrame: frame 57 shows 58" in "".join(harness.call(SelfTest()).lines)
+    said = "".join(harness.call(SelfTest()).lines)
+    assert "FAILED ExportFrame: frame 57 shows 58" in said
+    assert "FAILED cut of several tracks" in said and "did not take every volume" in said

@@ -135,3 +135,13 @@ def test_the_real_model_finds_paraphrases_and_translations_and_nothing_else(harn
         "an old man": [],
     }
     assert {query: [source_in for source_in, *_ in found(harness, query)] for query in expected} == expected
+
+
+def test_meaning_follows_a_correction_and_its_undoing(harness, interview):
+    harness.json("index", interview, "--passes", "speech")
+    harness.run("correct", "wages", "hometown", "--everywhere")
+    assert found(harness, "where he talks about his birthplace") == [(150, 225, ("speech", "meaning"))]
+    assert found(harness, "where he talks about his salary") == []
+    harness.run("corrections", "--undo", 1)
+    assert found(harness, "where he talks about his birthplace") == []
+    assert found(harness, "where he talks about his salary") == [(150, 225, ("speech", "meaning"))]

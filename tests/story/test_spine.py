@@ -15,6 +15,7 @@ from tests.story.test_pauses import words
 from video_harness.access.caller import Caller
 from video_harness.core.errors import InvalidRequest
 from video_harness.core.timebase import FrameRange
+from video_harness.edit.levelling import Leveller
 from video_harness.edit.position import Position, gain_at
 from video_harness.edit.selecting import Selector
 from video_harness.edit.timeline import lay_out
@@ -65,7 +66,8 @@ def test_music_is_laid_from_its_first_sound_and_says_where_it_falls_short(servic
     line = structs.replace(
         select_of("T001.wav", 0, 50), position=Position(record_in=200, record_frames=47, audio_track=1)
     )
-    bed = service(Scoring).lay_under(music, [line], 480, FPS, track=2)
+    (speaking,) = service(Leveller).speaking_in([line])
+    bed = service(Scoring).lay_under(music, [("T001.wav", speaking)], 480, FPS, track=2)
 
     start_s = bed.select.span.source_in / 25
     assert 2 <= start_s < 2.3
@@ -86,7 +88,7 @@ def test_silence_is_refused_as_music(service, card):
 
 
 def test_a_pause_inside_a_subtitle_is_taken_out_and_named(service, select_of):
-    bite = service(Tightener).whole_words(select_of("T001.wav", 10, 140))
+    bite = service(Tightener).whole_words(select_of("T001.wav", 10, 140)).select
     (first, second), _, notes = service(Tightener).tighten(bite)
     assert first.span.source_in < 5 < 50 < first.span.source_out < 58
     assert 93 < second.span.source_in < 100 < 145 < second.span.source_out

@@ -12,6 +12,7 @@ from tests.speech import tone, track, tune, write_clip, write_wav
 from video_harness.core.errors import InvalidRequest
 from video_harness.home import Home
 from video_harness.operations.changes import GetVersions
+from video_harness.operations.story_versions import StoryVersions
 from video_harness.protocol.backups import Backup, Restore
 from video_harness.protocol.client import Client
 from video_harness.protocol.editing import Cut
@@ -162,3 +163,18 @@ def test_plain_selects_say_what_merged_or_fell_short_and_put_sound_under_the_pic
 )
 def test_a_mistake_is_refused_before_any_search(harness, arguments, complaint):
     assert complaint in harness.run("cut", *arguments, "--timeline", "A", status=2).stderr
+
+
+def test_a_story_that_was_planned_over_or_deleted_can_be_brought_back(shoot):
+    first = shoot.call(CutStory("Kept", "a cat OR coffee (1s)"))
+    shoot.call(CutStory("Kept", "a rocket"))
+    shoot.call(DeleteStory("Kept"))
+    assert [each.brief for each in shoot.call(StoryVersions("Kept"))] == ["a rocket", first.brief]
+    assert Client(Home(shoot.harness.home), within=str(shoot.card)).call(StoryVersions("Kept")) == []
+    shoot.harness.run("story-versions", "Kept", "--restore", first.revision)
+    assert shoot.call(GetStory("Kept")).beats == first.beats
+    for _ in range(21):
+        shoot.call(CutStory("Kept", swap=Swap(1)))
+    assert [each.brief for each in shoot.call(StoryVersions("Kept"))] == [first.brief] * 20 + ["a rocket"]
+    with pytest.raises(InvalidRequest, match="has no earlier revision"):
+        shoot.call(StoryVersions("Kept", restore=first.revision))

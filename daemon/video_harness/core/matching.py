@@ -46,6 +46,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     score: float
     """0 to 1: how closely it agrees. Only those with the same proof can be compared."""
     is_mirrored: bool = False
+    moves_faintly: bool = False
+    """Its proof is only `picture`, though something moves. A cut may be hidden in it."""
 
 
 class Traced(Struct, frozen=True):

@@ -4,6 +4,7 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass
 
+from video_harness.access.caller import Caller
 from video_harness.access.confinement import Confined
 from video_harness.access.frames import Frames
 from video_harness.core.errors import BadLut, BadMedia, InvalidRequest, MediaOffline
@@ -17,6 +18,7 @@ from video_harness.protocol.movies import SHEET_TILES
 
 @dataclass(frozen=True)
 class CutSheets(Confined):
+    _caller: Caller
     _frames: Frames
 
     def of(self, timeline: Timeline, page: int) -> bytes:
@@ -26,7 +28,11 @@ class CutSheets(Confined):
         length = f"{float(timeline.frames / timeline.fps):.2f} s at {rate_label(timeline.fps)} fps"
         heading = f"Page {page} of {pages}.  Shots: {len(shots)}.  {length}.  {timeline.name}"
         shown = shots[(page - 1) * SHEET_TILES :][:SHEET_TILES]
-        return labelled_sheet(heading, [self._tile(timeline, *shot) for shot in shown])
+        tiles = list[Tile]()
+        for shot in shown:
+            self._caller.job.advance("drawing the sheet", len(tiles) / len(shown))
+            tiles.append(self._tile(timeline, *shot))
+        return labelled_sheet(heading, tiles)
 
     def _tile(self, timeline: Timeline, number: int, showing: Showing) -> Tile:
         record, fps = showing.record, timeline.fps

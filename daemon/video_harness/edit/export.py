@@ -42,7 +42,7 @@ def export_text(
 ) -> tuple[str, list[str]]:
     """The file's text, and any warnings."""
     timeline = lay_out(name, selects, fps)
-    import_warnings = timeline.warnings if file_format.is_timeline else []
+    import_warnings = [*timeline.doubts_in_resolve, *timeline.warnings] if file_format.is_timeline else []
     return file_format.write(timeline), [*import_warnings, *file_format.warnings(timeline)]
 
 

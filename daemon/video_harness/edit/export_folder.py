@@ -163,14 +163,18 @@ class SavedTimeline:
 
 def _in_every_format(timeline: Timeline) -> tuple[dict[str, str], list[str]]:
     """The text of each file by its suffix, and the warnings."""
-    texts, warnings = {}, list(timeline.warnings)
+    texts, less, warnings = {}, [], [*timeline.doubts_in_resolve, *timeline.warnings]
     for file_format in _FORMATS:
         try:
             texts[file_format.suffix] = file_format.write(timeline)
         except LimitExceeded as error:
             warnings.append(f"No {file_format.suffix} file was written. {error}")
         else:
-            warnings += file_format.warnings(timeline)
+            less += [file_format.suffix] * any(file_format.warnings(timeline))
+    if less:
+        warnings.append(
+            f"Prefer the .otio: not all of its tracks, rates, levels or links survive in {' or '.join(less)}."
+        )
     return texts, warnings
 
 

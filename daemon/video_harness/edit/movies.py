@@ -18,6 +18,7 @@ from video_harness.access.tasks import Tasks
 from video_harness.core.errors import HarnessError, InvalidRequest, NotOurFile, Unauthorized
 from video_harness.core.outputs import check_output, is_ours, writing_output
 from video_harness.edit.export import file_stem_for
+from video_harness.edit.levelling import Leveller
 from video_harness.edit.programme import programme_of
 from video_harness.edit.timeline import Item, Timeline
 from video_harness.home import Home
@@ -32,6 +33,7 @@ class Movies(Confined):
     _caller: Caller
     _footage: Footage
     _home: Home
+    _leveller: Leveller
     _tasks: Tasks
 
     def check_file(self, file: Path, *, overwrite: bool = False) -> None:
@@ -54,7 +56,7 @@ class Movies(Confined):
         overwrite: bool = False,
     ) -> Movie:
         """Without a `file` it is saved among our exports, in place of the last movie of that name."""
-        programme = self._programme(timeline, size, burn_in)
+        programme = self._programme(self._leveller.levelled(timeline), size, burn_in)
         sources = {*(item.path for item in timeline.items), *(feed.path for feed in programme.feeds)}
         if file:
             if _is_among(file, sources):

@@ -127,8 +127,8 @@ class Plan:
         if not self._sets_levels:
             if decibel_keys(levels, frames):
                 self.lost_levels.append(
-                    f"{item.name} plays as recorded, since a script can set no volume before Resolve 21.1. Lower and "
-                    "fade it by hand."
+                    f"{item.name} plays as recorded, since a script can set no volume before Resolve 21.1. Set its "
+                    "level by hand."
                 )
             return [Stretch(0, frames)]
         if len(found := stretches(levels, frames)) == 1 or scale == 1:

@@ -33,8 +33,9 @@ class Placement(NamedTuple):
     @property
     def track_types(self) -> tuple[TrackType, ...]:
         """The item is looked for on the first of these when the timeline is read back."""
-        facts = self.select.facts
-        return ("audio",) if facts.kind == "sound" else ("video", "audio") if facts.audio else ("video",)
+        if self.select.facts.kind == "sound":
+            return ("audio",)
+        return ("video", "audio") if self.select.facts.audio and not self.select.good_sound else ("video",)
 
     @property
     def is_still(self) -> bool:
@@ -81,7 +82,8 @@ def find_placed(
 
 
 def clip_infos(placements: Sequence[Placement], track: int, end_frame: int, inclusive_end: bool) -> list[ClipInfo]:
-    """On track 1 Resolve finds the end and links the sound itself. Other tracks need explicit positions."""
+    """On track 1 Resolve finds the end and links the sound itself. Other tracks need explicit positions, and so does a
+    picture that goes without its own sound."""
     infos = []
     for placement in placements:
         span = placement.span
@@ -91,6 +93,7 @@ def clip_infos(placements: Sequence[Placement], track: int, end_frame: int, incl
             {"record_frame": end_frame, "track_index": track, "media_type": _MEDIA_TYPES[track_type]}
             for track_type in placement.track_types
         ]
-        infos += [from_plain(source | where, ClipInfo) for where in (destinations if track > 1 else [{}])]
+        is_whole = track == 1 and not placement.select.good_sound
+        infos += [from_plain(source | where, ClipInfo) for where in ([{}] if is_whole else destinations)]
         end_frame += placement.length()
     return infos

@@ -1,8 +1,10 @@
 """Turns queries and callers' ranges into selects."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
+
+from msgspec import structs
 
 from video_harness.access.caller import Caller
 from video_harness.access.confinement import Confined
@@ -21,6 +23,7 @@ from video_harness.protocol.editing import Shaping
 from video_harness.protocol.resolve import SourceRange
 from video_harness.protocol.searching import Found, Hit, Search
 from video_harness.search.people.cast import Cast
+from video_harness.search.same_event import SameEvent, is_speech
 from video_harness.search.searcher import Searcher
 from video_harness.store.clip import Clip
 
@@ -36,6 +39,7 @@ class Selector(Confined):
     _footage: Footage
     _marks: Marks
     _missing: MissingClips
+    _same_event: SameEvent
     _searcher: Searcher
     _visible: VisiblePeople
 
@@ -43,7 +47,7 @@ class Selector(Confined):
         self, queries: Iterable[str], scope: tuple[str, ...], top_k: int, placing: Shaping, group: bool
     ) -> tuple[list[Select], list[str]]:
         """The selects in order, and the queries that matched nothing."""
-        ranges, unmatched = [], []
+        ranges, unmatched = list[SourceRange](), []
         for query in queries:
             hits = self.hits(query, scope, top_k, group=group)
             unmatched += [] if hits else [query]
@@ -61,7 +65,23 @@ class Selector(Confined):
                 )
                 for hit in hits
             ]
-        return self.for_ranges(ranges, placing), unmatched
+        return self.for_ranges(self._each_line_from_one_clip(ranges), placing), unmatched
+
+    def _each_line_from_one_clip(self, ranges: Sequence[SourceRange]) -> Iterator[SourceRange]:
+        """A line that another camera has given already is taken from that one again, so that the two merge."""
+        lines = list[tuple[Clip, FrameRange, str]]()
+        clip_at = cache(lambda path: self._footage.clip(self._footage.named(path).media_id))
+        for wanted in ranges:
+            if is_speech(wanted.matched) and (clip := clip_at(wanted.media_id)):
+                span = FrameRange(wanted.source_in, wanted.source_out)
+                for other, taken, path in lines:
+                    if (there := self._same_event.span_in(other, clip, span)) and there.overlaps(taken):
+                        wanted = structs.replace(wanted, media_id=path, frame=None, **structs.asdict(there))
+                        break
+                else:
+                    sentences = (each.span for each in clip.sentences_over(span, wanted.matched))
+                    lines.append((clip, reduce(FrameRange.extended_to, sentences, span), wanted.media_id))
+            yield wanted
 
     def hits(self, query: str, scope: tuple[str, ...], top_k: int, *, group: bool) -> list[Hit]:
         """The caller is warned of whatever was not searched."""
@@ -105,7 +125,7 @@ class Selector(Confined):
         def described(name: str) -> tuple[Media, MediaFacts, Clip | None, Cast]:
             media = self._footage.named(name)
             if drive := media.whereabouts.absent_drive:
-                self._caller.warn(f"{media.whereabouts.path} is offline. Connect {drive} to see it in Resolve.")
+                self._caller.warn(f"{media.whereabouts.path} is offline. Connect {drive} to see it.")
             cast = Cast.of(self._visible.seen_in(media.media_id))
             return media, self._footage.facts(media), self._footage.clip(media.media_id), cast
 

@@ -25,6 +25,7 @@ class Recording(NamedTuple):
     facts: MediaFacts
     pair: Pair
     by_timecode: bool = False
+    """And by nothing else."""
 
 
 class Select(Struct, frozen=True, kw_only=True):
@@ -104,8 +105,8 @@ class Select(Struct, frozen=True, kw_only=True):
         for each in self.good_sound:
             if each.by_timecode:
                 yield (
-                    f"{self.path.name} takes the sound of {each.path}, which is paired by timecode alone. If that is "
-                    "another take, unpair them."
+                    f"{self.path.name} takes the sound of {each.path}, which is paired by timecode alone, as too "
+                    "little can be heard to check it. If that is another take, unpair them."
                 )
             if abs(each.pair.speed - 1) * length_s / 2 > frame_s:
                 yield (

@@ -91,6 +91,8 @@ class Timeline(Struct, frozen=True, kw_only=True):
     selects: Sequence[Select]
     """What each item was made from. One with a position has the span that it plays."""
     warnings: list[str]
+    doubts_in_resolve: list[str] = []
+    """How Resolve may take it otherwise than it is meant. They do not concern a movie."""
 
     @property
     def fps(self) -> Fraction:
@@ -156,9 +158,9 @@ def lay_out(
 ) -> Timeline:
     """Positions count frames at `fps`. Selects that have none are laid end to end."""
     leader, fps = _leader(selects), fps or usual_rate(selects)
-    warnings = []
+    warnings, doubts = list[str](), []
     if fps not in STANDARD_RATES:
-        warnings.append(
+        doubts.append(
             f"The timeline runs at {rate_label(fps)} fps, which Resolve may refuse. "
             f"For a standard rate, set `fps` to {rate_label(nearest_standard_rate(fps))}."
         )
@@ -169,7 +171,7 @@ def lay_out(
         position = select.position
         counted = to_resolve_frames(select.facts, select.span)
         if counted.doubt:
-            warnings.append(f"{select.path} {counted.doubt}")
+            doubts.append(f"{select.path} {counted.doubt}")
         opens_section = number == 0 or select.query != selects[number - 1].query
         opens_section &= bool(select.query or not position)
         items.append(
@@ -204,6 +206,7 @@ def lay_out(
         items=items,
         selects=[structs.replace(given, span=each.span) for given, each in zip(selects, played, strict=True)],
         warnings=list(dict.fromkeys(warnings)),
+        doubts_in_resolve=list(dict.fromkeys(doubts)),
     )
     _check_tracks(timeline)
     return timeline

@@ -22,7 +22,7 @@ class RunTool(Struct, forbid_unknown_fields=True):
 
 
 class RunDestructiveTool(RunTool):
-    """Run a tool that deletes or replaces something, or any call with `overwrite`."""
+    """Run a tool that deletes or replaces something, or any call with `overwrite` or `replace`."""
 
 
 GATEWAYS: dict[str, type[MoreTools | RunTool]] = {
@@ -49,5 +49,6 @@ def check_route(tool: Tool, arguments: Json, route: RunTool | None) -> None:
         return
     if is_destructive:
         raise InvalidRequest(f"{name} deletes or replaces something. Run it with run_destructive_tool.")
-    if arguments.get("overwrite"):
-        raise InvalidRequest(f"`overwrite` may replace the user's own file. Run {name} with run_destructive_tool.")
+    for option, what in (("overwrite", "file"), ("replace", "work")):
+        if arguments.get(option):
+            raise InvalidRequest(f"`{option}` may replace the user's own {what}. Run {name} with run_destructive_tool.")

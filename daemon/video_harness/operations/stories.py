@@ -29,7 +29,7 @@ from video_harness.story.swapping import swapped
 from video_harness.story.timelines import NamedTimelines, StorySelects
 
 
-@operation(Door.HTTP | Door.MCP, confinable=True, slow=True)
+@operation(Door.HTTP | Door.MCP, confinable=True, slow=True, destructive=True)
 def cut_story(
     request: CutStory, finder: HitFinder, planner: Planner, shelf: Shelf, selects: StorySelects, delivery: Delivery
 ) -> Story:

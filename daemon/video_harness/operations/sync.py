@@ -35,7 +35,7 @@ def list_pairs(request: ListPairs, caller: Caller, footage: Footage, synced: Syn
             continue
         if not (partners := list(synced.heard_with(clip))):
             result.unpaired.append(paths[media_id])
-        for pair, other, other_path in partners:
+        for pair, other, other_path, _ in partners:
             if (both := frozenset({media_id, other.media_id})) in listed:
                 continue
             listed.add(both)

@@ -38,7 +38,7 @@ from video_harness.resolve.marking import Marking
 from video_harness.resolve.project import Project, replanning
 
 _ITEMS_PER_REQUEST = 50
-_LEVELS_SINCE = (21, 1)
+LEVELS_SINCE = (21, 1)
 
 
 class CutPlacing:
@@ -106,8 +106,8 @@ class CutPlacing:
         return CutTracks(self._project, timeline, pieces).holds_only(pieces)
 
     def _plan_for(self, timeline: TimelineFacts) -> Plan:
-        version = tuple(map(int, re.findall(r"\d+", self._project.description.version)))
-        return Plan(self._cut, self._sources, timeline_clock(timeline), sets_levels=version >= _LEVELS_SINCE)
+        sets_levels = self._project.version >= LEVELS_SINCE
+        return Plan(self._cut, self._sources, timeline_clock(timeline), sets_levels=sets_levels)
 
     def _read(self) -> CutTracks:
         return CutTracks(self._project, self.timeline, self._plan.pieces)

@@ -58,6 +58,13 @@ class Placing:
     def inclusive_end(self) -> bool:
         return self._project.has_inclusive_end
 
+    @property
+    def has_doubled_sound(self) -> bool:
+        """A picture that was placed before it was paired with a recorder has its own sound too."""
+        sounded = {(item.clip_id, item.start) for item in self._tracks.items["audio"]}
+        paired = (item for place, item in self.placed.items() if self.placements[place].select.good_sound)
+        return any((item.clip_id, item.start) in sounded for item in paired)
+
     def run(self, *, as_sequence: bool = False) -> None:
         """`as_sequence` leaves the selects on the track unbroken and in order, even if some are elsewhere on it."""
         tracks = self._read()

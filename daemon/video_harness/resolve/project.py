@@ -1,5 +1,6 @@
 """The project that is open when an operation starts. Every request names it, so none can reach another."""
 
+import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -45,6 +46,10 @@ class Project:
     @cached_property
     def marker_types(self) -> MarkerTypes:
         return MarkerTypes(self._home)
+
+    @property
+    def version(self) -> tuple[int, ...]:
+        return tuple(map(int, re.findall(r"\d+", self.description.version)))
 
     @property
     def is_studio(self) -> bool:

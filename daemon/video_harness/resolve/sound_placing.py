@@ -1,4 +1,4 @@
-"""Lays the recorders' sound under pictures that have been placed on a Resolve timeline."""
+"""Lays the recorders' sound under pictures that have been placed on a Resolve timeline without their own."""
 
 import math
 from collections import defaultdict
@@ -37,10 +37,14 @@ class SoundPlacing:
                 replanning(partial(self._place, track, wanted[first : first + _CLIPS_PER_REQUEST]))
             for each in self._missing(track, wanted)[0]:
                 project.warn(f"Resolve did not place {each.name}. Check that audio track {track} is free, and repeat.")
-        project.warn(f"The recorder's sound starts on audio track {min(by_track)}. Mute the camera's, above it.")
+        if self._placing.has_doubled_sound:
+            project.warn(
+                f"The recorder's sound starts on audio track {min(by_track)}. Mute the camera's, above it, where a "
+                "picture was on the timeline already."
+            )
 
     def _plan(self) -> dict[int, list[_Wanted]]:
-        """On the tracks after the cameras' own."""
+        """On the tracks after the cameras' own, which other pictures may use."""
         placed = [(self._placing.placements[place].select, item) for place, item in self._placing.placed.items()]
         first_track = max((select.track + len(select.facts.audio) for select, _ in placed), default=0)
         sounds = {

@@ -19,7 +19,7 @@ from video_harness.search.hiding import RejectedHits
 from video_harness.search.locator import Locator
 from video_harness.search.marked import MarkedWords
 from video_harness.search.matches import Match
-from video_harness.search.meaning.clues import candidates_for
+from video_harness.search.meaning.corrected import CorrectedThoughts
 from video_harness.search.meaning.meant import Meant
 from video_harness.search.meaning.topic import topic_of
 from video_harness.search.ranking import Ranking
@@ -62,6 +62,7 @@ class Gatherer:
     _footage: Footage
     _marks: StoredMarks
     _names: Names
+    _thoughts: CorrectedThoughts
 
     def gather(
         self, request: Search, readings: Sequence[Reading], locator: Locator, rejected: RejectedHits
@@ -146,7 +147,7 @@ class Gatherer:
             return Meant()
         topic = topic_of(query.report or query.subject, request.query)
         vector, surprises = self._encoder.topic(topic.text)
-        candidates = candidates_for(self._catalog, vector, surprises, space.among, max(count, _THOUGHTS_WEIGHED))
+        candidates = self._thoughts.candidates(vector, surprises, space, max(count, _THOUGHTS_WEIGHED))
         return Meant(candidates, topic.asking, request.nearest)
 
     def _target(self, request: Search, query: Query) -> Target:

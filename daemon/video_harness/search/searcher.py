@@ -1,5 +1,6 @@
 """One search: reads the query, gathers its matches, makes hits of them, and says what was searched."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -24,6 +25,7 @@ from video_harness.search.people.reader import PeopleReader
 from video_harness.search.readings import parts_shown
 from video_harness.search.rejections import Rejections
 from video_harness.search.retakes import Retakes
+from video_harness.search.same_event import SameEvent
 from video_harness.search.synced_picture import SyncedPictures
 from video_harness.search.unindexed import UnindexedCounter
 from video_harness.search.usable_first import UsableFirst
@@ -50,6 +52,7 @@ class Searcher(Confined):
     _pictures: SyncedPictures
     _reader: PeopleReader
     _rejections: Rejections
+    _same_event: SameEvent
     _unindexed: UnindexedCounter
     _uses: Uses
     _visible: VisiblePeople
@@ -107,7 +110,7 @@ class Searcher(Confined):
         if not request.nearest:
             refuted = sum(verdicts.refutes(match) and not rejected.hiding(match) for match in matches)
             matches = [match for match in matches if not verdicts.refutes(match)]
-        retakes = Retakes(cache(self._visible.seen_in)).are if request.group else None
+        retakes = self._folding() if request.group else None
         usable_first = UsableFirst(self._catalog, verdicts)
         matches = usable_first.reordered(matches, [reading.query for reading in readings])
         shown, hidden = shown_and_hidden(matches, rejected.hiding, request.top_k, retakes, usable_first.unfitness)
@@ -148,6 +151,11 @@ class Searcher(Confined):
             gone=len(locator.gone),
             notes=[*found.notes, *dict.fromkeys(notes), *[_refuted_note(refuted)] * bool(refuted)],
         )
+
+    def _folding(self) -> Callable[[Match, Match], bool]:
+        """Whether two matches are one hit."""
+        retakes = Retakes(cache(self._visible.seen_in))
+        return lambda one, other: retakes.are(one, other) or self._same_event.are_one_line(one, other)
 
     def _gather(
         self, request: Search, readings: list[Reading], locator: Locator, rejected: RejectedHits, verdicts: Verdicts

@@ -14,9 +14,11 @@ from video_harness.access.footage import Footage
 from video_harness.core.errors import InvalidRequest
 from video_harness.core.facts import MediaKind
 from video_harness.core.timebase import FrameRange
+from video_harness.media.waveforms.checking import Verdict
 from video_harness.passes.sync import SYNC
 from video_harness.protocol.searching import Hit, SyncedPicture
 from video_harness.search.sync import Sync, best_sync, by_timecode, linked_sound
+from video_harness.search.timecode_check import TimecodeCheck
 from video_harness.store.catalog import Catalog
 from video_harness.store.clip import Clip
 from video_harness.store.library.parted_pairs import PartedPairs
@@ -24,11 +26,15 @@ from video_harness.store.library.pool import KnownPools
 from video_harness.store.pairs import Pair
 from video_harness.store.stores import Stores
 
+_SAME: Verdict = "same"
+
 
 class Partner(NamedTuple):
     pair: Pair
     clip: Clip
     path: Path
+    verdict: Verdict = _SAME
+    """Only timecode makes a pair that is not known to be the same."""
 
 
 @dataclass(frozen=True)
@@ -38,14 +44,16 @@ class SyncedPictures(Confined):
     _parted: PartedPairs
     _pools: KnownPools
     _stores: Stores
+    _timecodes: TimecodeCheck
 
     def of(self, sound: Clip, span: FrameRange) -> SyncedPicture | None:
         """By Resolve's own sync, else by waveform, else by timecode and date."""
         if sound.facts.kind != "sound":
             return None
         heard = self._by_waveform(sound)
-        # Timecode that was never jammed overlaps by chance, and the waveform knows better.
-        timed = (sync for sync in self._recorded_together(sound) if sync.media_id not in heard)
+        unheard = (sync for sync in self._recorded_together(sound) if sync.media_id not in heard)
+        checked = (self._checked(sound, sync) for sync in unheard if sync.span_for(sound.facts, span).frames > 0)
+        timed = (sync for sync, verdict in checked if verdict != "different")
         for syncs in (self._synced_in_resolve(sound), heard.values(), timed):
             sync = best_sync(sound.facts, span, (sync for sync in syncs if self._footage.locations.of(sync.media_id)))
             if sync and (picture := self._picture(sync, sound, span)):
@@ -75,10 +83,10 @@ class SyncedPictures(Confined):
             for timed in by_timecode(sound.facts, [(picture.media_id, picture.facts)]):
                 overlaps = timed.span_for(sound.facts, sound.facts.whole).frames > 0
                 if overlaps and (whereabouts := self._footage.locations.find(sound.media_id)):
-                    sync = next(
-                        (each for each in self._synced_in_resolve(sound) if each.media_id == timed.media_id), timed
-                    )
-                    yield Partner(Pair(sound.media_id, -float(sync.sound_starts_s), 1, 0), sound, whereabouts.path)
+                    by_hand = [each for each in self._synced_in_resolve(sound) if each.media_id == timed.media_id]
+                    sync, verdict = (by_hand[0], _SAME) if by_hand else self._checked(sound, timed)
+                    pair = Pair(sound.media_id, -float(sync.sound_starts_s), 1, 0)
+                    yield Partner(pair, sound, whereabouts.path, verdict)
 
     def parted_from(self, media_id: str) -> list[str]:
         """The media that the editor has unpaired from it."""
@@ -99,6 +107,11 @@ class SyncedPictures(Confined):
         summaries = {media_id: self._catalog.summary(media_id) for media_id in self._footage.locations.media_ids()}
         traced = [media_id for media_id, summary in summaries.items() if summary and SYNC.name in summary.finished]
         self._stores.pairs.catch_up(traced, on_progress)
+
+    def _checked(self, sound: Clip, timed: Sync) -> tuple[Sync, Verdict]:
+        """Put right, if the clocks have drifted apart."""
+        verdict, lag_s = self._timecodes.hearing(sound, timed)
+        return timed._replace(sound_starts_s=timed.sound_starts_s - Fraction(str(lag_s))), verdict
 
     def _is_partner(self, media_id: str, other_id: str) -> bool:
         clip = self._footage.clip(media_id)
@@ -131,7 +144,7 @@ class SyncedPictures(Confined):
     def _by_waveform(self, clip: Clip) -> dict[str, Sync]:
         return {
             other.media_id: Sync(other.media_id, other.facts, Fraction(pair.offset_s), Fraction(pair.speed))
-            for pair, other, _ in self.heard_with(clip)
+            for pair, other, *_ in self.heard_with(clip)
             if other.facts.kind == "video"
         }
 

@@ -101,6 +101,8 @@ class Clip(Struct, frozen=True, kw_only=True):
     passages: list[Passage]
     damaged: list[FrameRange]
     sightings: Sightings = field(default_factory=Sightings)
+    as_heard: list[Passage] = []
+    """Its sentences before the editor's corrections, if any have changed them."""
 
     @property
     def shots(self) -> list[Shot]:

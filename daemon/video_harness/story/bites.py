@@ -28,7 +28,7 @@ from video_harness.store.clip import Clip, Passage
 from video_harness.store.word_index import words_of
 from video_harness.story.pictures import Pictures, is_spoken, setup_of
 from video_harness.story.plan import MAX_ALTERNATIVES, Shot, Source
-from video_harness.story.tightening import Tightener
+from video_harness.story.tightening import Edged, Tightener
 
 _HITS_LOOKED_AT = 30
 _QUOTED_SHARE = 0.6
@@ -36,7 +36,8 @@ _QUOTED_SHARE = 0.6
 _LONGEST_HOLD_S = 1.5
 _BEFORE_THE_NEXT_WORD_S = 0.3
 """A word's start is only an estimate."""
-_UNSEEN_COSTS = 0.05
+_UNSEEN_COSTS, _CUT_IN_SPEECH_COSTS = 0.05, 0.1
+_RUNS_ON_WITHIN_S, _FURTHEST_TO_A_PAUSE_S = 0.5, 8
 
 
 @dataclass(frozen=True)
@@ -69,15 +70,15 @@ class Bites:
             if not (clip := self._footage.clip(hit.media_id)):
                 continue
             sentences = _as_far_as_quoted(clip, hit, quote)
-            span = reduce(FrameRange.extended_to, (each.span for each in sentences[1:]), hit.span)
-            wanted = SourceRange(media_id=hit.path, **structs.asdict(span), matched=hit.matched)
-            (select,) = self._selector.for_ranges([wanted], Shaping(refine=False, good_sound=options.good_sound))
-            words = " ".join(each.text for each in sorted(sentences, key=lambda each: each.span))
-            pieces, notes = self._pieces(select, options)
+            edged, beside = self._as_far_as_a_pause(clip, hit, sentences, options)
+            words = " ".join(each.text for each in sorted([*sentences, *beside], key=lambda each: each.span))
+            select, (pieces, notes) = edged.select, self._pieces(edged, options)
+            notes += [f'It takes in "{each.text}" too, since there is no pause to cut in.' for each in beside]
             notes += [f'The nearest that is said is "{words}"'] * bool(_counted(quote) - _counted(words))
             source = self._source(select, pieces, words, self._silence_after(select, pieces[-1]), notes)
             used = [each for each in self._pictures.used(source.media_id, earlier) if each.span.overlaps(select.span)]
             confidence = hit.confidence - _UNSEEN_COSTS * (source.kind == "sound")
+            confidence -= _CUT_IN_SPEECH_COSTS * bool(edged.in_speech)
             source = structs.replace(source, blemishes=tuple(used), confidence=confidence)
             found += [] if any(map(source.overlaps, found)) else [source]
         return found
@@ -92,7 +93,7 @@ class Bites:
         span = reduce(FrameRange.extended_to, (each.span for each in sentences))
         wanted = SourceRange(media_id=str(media.whereabouts.path), **structs.asdict(span))
         (select,) = self._selector.for_ranges([wanted], Shaping(good_sound=options.good_sound))
-        pieces, notes = self._pieces(select, options)
+        pieces, notes = self._pieces(self._tightener.whole_words(select), options)
         for note in notes:
             self._caller.warn(note)
         pauses = (FrameRange(one.span.source_out, other.span.source_in).middle for one, other in pairwise(sentences))
@@ -100,12 +101,36 @@ class Bites:
         kept = ([piece.clamped_to(part) for piece in pieces if piece.overlaps(part)] for part in parts)
         return [self._source(select, own, each.text) for own, each in zip(kept, sentences, strict=True) if own]
 
-    def _pieces(self, select: Select, options: StoryOptions) -> tuple[list[FrameRange], list[str]]:
-        select = self._tightener.whole_words(select)
+    def _as_far_as_a_pause(
+        self, clip: Clip, hit: Take, sentences: list[Passage], options: StoryOptions
+    ) -> tuple[Edged, list[Passage]]:
+        """Also gives the sentences beside them that it took, if those bring an end out of running speech."""
+
+        def edged(more: list[Passage]) -> Edged:
+            span = reduce(FrameRange.extended_to, (each.span for each in [*sentences[1:], *more]), hit.span)
+            wanted = SourceRange(media_id=hit.path, **structs.asdict(span), matched=hit.matched)
+            (select,) = self._selector.for_ranges([wanted], Shaping(refine=False, good_sound=options.good_sound))
+            return self._tightener.whole_words(select)
+
+        best, taken = edged([]), list[Passage]()
+        for end in best.in_speech if sentences else ():
+            beyond = _running_on(clip, sentences, is_before=end == best.select.span.source_in)
+            for more in (beyond[:count] for count in range(1, len(beyond) + 1)):
+                if len((longer := edged(taken + more)).in_speech) < len(best.in_speech):
+                    best, taken = longer, taken + more
+                    break
+        return best, taken
+
+    def _pieces(self, edged: Edged, options: StoryOptions) -> tuple[list[FrameRange], list[str]]:
+        select, timecode_at = edged.select, edged.select.facts.clock.timecode_at
+        notes = [
+            f"{select.path.name} is cut in speech at {timecode_at(end)}, since no pause is near."
+            for end in edged.in_speech
+        ]
         if not options.tighten:
-            return [select.span], []
+            return [select.span], notes
         tightened = self._tightener.tighten(select)
-        return [each.span for each in tightened.selects], tightened.notes
+        return [each.span for each in tightened.selects], notes + tightened.notes
 
     def _silence_after(self, select: Select, last: FrameRange) -> int:
         """The frames for which a speaker can be held: up to the next word or cut."""
@@ -142,6 +167,20 @@ class Bites:
 
 def _counted(text: str) -> Counter[str]:
     return Counter(words_of(text.casefold()))
+
+
+def _running_on(clip: Clip, sentences: Sequence[Passage], *, is_before: bool) -> list[Passage]:
+    """The sentences on one side that follow each other closely, the nearest first."""
+    own, fps = reduce(FrameRange.extended_to, (each.span for each in sentences)), clip.facts.media_fps
+    every, reached, found = clip.passages_of(SPEECH.name, sentences[0].track), own, list[Passage]()
+    before, after = every[: min(map(every.index, sentences))], every[max(map(every.index, sentences)) + 1 :]
+    for sentence in reversed(before) if is_before else after:
+        longer = reached.extended_to(sentence.span)
+        pause_frames = longer.frames - reached.frames - sentence.span.frames
+        if pause_frames > _RUNS_ON_WITHIN_S * fps or longer.frames - own.frames > _FURTHEST_TO_A_PAUSE_S * fps:
+            break
+        reached, found = longer, [*found, sentence]
+    return found
 
 
 def _as_far_as_quoted(clip: Clip, hit: Take, quote: str) -> list[Passage]:

@@ -1,4 +1,4 @@
-"""Decides which footage each beat gets. No frame goes to two beats."""
+"""Decides which footage each beat gets. No frame goes to two beats, nor does a line that two cameras heard."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -46,8 +46,10 @@ class Casting:
         self._setups.add(source.setup)
 
     def _free(self, draft: Draft) -> list[Source]:
-        free = (each for each in draft.found if not any(map(each.overlaps, self._held[each.media_id])))
-        return [source for source in free if source.pieces or self._pace.whole(source)]
+        return [each for each in draft.found if not self._is_held(each) and (each.pieces or self._pace.whole(each))]
+
+    def _is_held(self, source: Source) -> bool:
+        return any(source.repeats(held) for media_id in source.media_ids for held in self._held[media_id])
 
     def _take_best(self, place: int, sources: Sequence[Source]) -> bool:
         if not sources:

@@ -3,14 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from msgspec import structs
+
 from video_harness.access.caller import Caller
+from video_harness.access.footage import Footage
 from video_harness.core.errors import InvalidRequest
+from video_harness.core.timebase import FrameRange
 from video_harness.edit.selecting import Selector
 from video_harness.edit.selects import Select
 from video_harness.protocol.briefs import Line
 from video_harness.protocol.resolve import SourceRange
 from video_harness.protocol.searching import Hit
 from video_harness.protocol.stories import StoryOptions
+from video_harness.search.same_event import SameEvent
 from video_harness.story.bites import Bites
 from video_harness.story.cutaways import Cutaways
 from video_harness.story.drafts import Draft
@@ -29,7 +34,9 @@ class Drafting:
     _bites: Bites
     _caller: Caller
     _cutaways: Cutaways
+    _footage: Footage
     _pictures: Pictures
+    _same_event: SameEvent
     _selector: Selector
 
     def of_brief(self, lines: Sequence[Line], options: StoryOptions, earlier: Sequence[Shot]) -> list[Draft]:
@@ -51,6 +58,7 @@ class Drafting:
                 is_unseen = line.is_voice_over or any(source.kind == "sound" for source in draft.found[:1])
                 if options.cutaways or options.script or (has_no_picture and is_unseen):
                     drafts += self._proposed(draft, len(drafts) - 1, options, earlier)
+        self._note_other_recordings([draft for draft in drafts if draft.beat.kind == "speech"])
         return drafts
 
     def of_interview(self, interview: str, options: StoryOptions, earlier: Sequence[Shot]) -> list[Draft]:
@@ -61,6 +69,21 @@ class Drafting:
             drafts.append(draft := Draft(beat, [source], runs_on=place + 1 < len(sentences)))
             drafts += self._proposed(draft, len(drafts) - 1, options, earlier)
         return drafts
+
+    def _note_other_recordings(self, lines: Sequence[Draft]) -> None:
+        media_ids = sorted({source.media_id for draft in lines for source in draft.found})
+        clips = {media_id: clip for media_id in media_ids if (clip := self._footage.clip(media_id))}
+
+        def heard_in(source: Source) -> Iterator[tuple[str, FrameRange]]:
+            """Its middle half, since the silence at the ends of one line reaches into the next."""
+            span = source.pieces[0].extended_to(source.pieces[-1])
+            span = FrameRange(span.source_in + span.frames // 4, span.source_out - span.frames // 4)
+            for other in clips.values() if source.media_id in clips else ():
+                if there := self._same_event.span_in(other, clips[source.media_id], span):
+                    yield other.media_id, there
+
+        for draft in lines:
+            draft.found = [structs.replace(source, heard_in=tuple(heard_in(source))) for source in draft.found]
 
     def _seen(self, line: Line, options: StoryOptions, earlier: Sequence[Shot]) -> Draft:
         """A line that is no picture but is said, as `said:harbour` is, becomes a spoken one."""

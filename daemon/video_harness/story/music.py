@@ -7,25 +7,25 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
 from msgspec import structs
 
 from video_harness.access.caller import Caller
 from video_harness.access.confinement import Confined
 from video_harness.access.footage import Footage
 from video_harness.access.tasks import Tasks
-from video_harness.core.errors import InvalidRequest, MediaOffline
+from video_harness.core.errors import InvalidRequest
 from video_harness.core.timebase import FrameRange, nearest_frame
+from video_harness.edit.levelling import SPEECH_LUFS, Speaking
+from video_harness.edit.listening import Listener
 from video_harness.edit.position import Level, Position
 from video_harness.edit.selects import Select
 from video_harness.media.rhythm.beats import Pulse
 from video_harness.media.rhythm.spectrum import SILENT_LUFS, TICKS_PER_S, Spectrum, loudness_lufs, lufs, runs_of
 from video_harness.story.ducking import Speech, music_levels
-from video_harness.story.listening import Listener
 from video_harness.workers.tasks import FindBeats
 
 _LONGEST_S = 3600
-_USUAL_SPEECH_LUFS, _FAINT_SPEECH_LUFS = -26, -38
+_FAINT_SPEECH_LUFS = -38
 _NOTICED_GAP_S, _NOTICED_SHORTFALL_S = 3, 0.1
 _NOTICED_TEMPO_CHANGE = 0.05
 
@@ -73,12 +73,14 @@ class Scoring(Confined):
         spectrum = Spectrum(power[ticks], bands[ticks], peak)
         return Music(structs.replace(select, span=span), spectrum, self._tasks.run(FindBeats(spectrum)))
 
-    def lay_under(self, music: Music, spoken: Sequence[Select], frames: int, fps: Fraction, track: int) -> Bed:
-        """From the start of a cut of that many frames. `spoken` are the positioned selects whose speech is heard."""
+    def lay_under(
+        self, music: Music, spoken: Sequence[tuple[str, Speaking]], frames: int, fps: Fraction, track: int
+    ) -> Bed:
+        """From the start of a cut of that many frames. `spoken` is its speech, each with its clip's name."""
         select, facts = music.select, music.select.facts
         played = max(1, min(frames, math.floor(select.span.frames * fps / facts.media_fps)))
         end_s = float(played / fps)
-        speech, notes = self._speech_in(spoken, fps)
+        speech, notes = _speech_in(spoken, fps)
         points = music_levels(music.spectrum.power[: math.ceil(end_s * TICKS_PER_S)], music.spectrum.peak, speech)
         gains = {min(played, round(point.time_s * fps)): round(point.gain, 6) for point in points}
         levels = tuple(Level(*each) for each in gains.items())
@@ -92,35 +94,18 @@ class Scoring(Confined):
         notes += _notes_on_beat(select.path.name, music.pulses, end_s)
         return Bed(structs.replace(select, span=span, position=position), notes)
 
-    def _speech_in(self, spoken: Sequence[Select], fps: Fraction) -> tuple[list[Speech], list[str]]:
-        speech, notes = [], []
-        for pieces in _takes(spoken):
-            select, start, end = pieces[0][0], pieces[0][1].record_in, pieces[-1][1].record_out
-            try:
-                power = np.concatenate([self._listener.spectrum(piece, piece.span).power for piece, _ in pieces])
-                loudness = loudness_lufs(power)
-            except MediaOffline:
-                loudness = _USUAL_SPEECH_LUFS
-                notes.append(f"{select.path.name} is offline, so the music under it is set for speech of usual level.")
-            if loudness is None:
-                notes.append(f"{select.path.name} is silent where it should speak, so the music stays up there.")
-                continue
-            if loudness < _FAINT_SPEECH_LUFS:
-                notes.append(f"The speech in {select.path.name} is faint, so the music under it is too. Raise both.")
-            speech.append(Speech(float(start / fps), float(end / fps), loudness))
-        return speech, list(dict.fromkeys(notes))
 
-
-def _takes(spoken: Sequence[Select]) -> list[list[tuple[Select, Position]]]:
-    """Pieces of one clip that play on without a gap are measured together. One may be only a breath."""
-    heard = [(each, each.position) for each in spoken if each.position and each.audio_track]
-    takes, reached = list[list[tuple[Select, Position]]](), None
-    for select, position in sorted(heard, key=lambda piece: piece[1].record_in):
-        if reached != (select.media_id, position.record_in):
-            takes.append([])
-        takes[-1].append((select, position))
-        reached = select.media_id, position.record_out
-    return takes
+def _speech_in(spoken: Sequence[tuple[str, Speaking]], fps: Fraction) -> tuple[list[Speech], list[str]]:
+    speech, notes = [], []
+    for name, each in spoken:
+        loudness = each.loudness_lufs if each.is_readable else SPEECH_LUFS
+        if loudness is None:
+            notes.append(f"{name} is silent where it should speak, so the music stays up there.")
+            continue
+        if loudness < _FAINT_SPEECH_LUFS:
+            notes.append(f"The speech in {name} is too faint to bring up, so the music under it is faint too.")
+        speech.append(Speech(float(each.record.start / fps), float(each.record.stop / fps), loudness))
+    return speech, list(dict.fromkeys(notes))
 
 
 def _notes_on_beat(name: str, pulses: Sequence[Pulse], end_s: float) -> Iterator[str]:

@@ -19,6 +19,7 @@ from video_harness.core.timebase import FrameRange
 from video_harness.media.rhythm.spectrum import TICKS_PER_S, Spectrum, lufs, running_mean, runs_of
 
 _LEAST_CONTRAST_DB, _OVER_FLOOR_DB, _DEEPEST_DB = 15, 7, 42
+_DIP_DB = 12
 _BREATH_DB, _LONGEST_BREATH_TICKS = 24, 60
 _SHORTEST_GAP_TICKS = 10
 """A shorter silence may be inside a word, as before the t of "stop"."""
@@ -91,6 +92,13 @@ class Talk:
         start = math.floor(self._edge(ticks.start, outwards=-1) / self._frame_ticks)
         end = math.ceil(self._edge(ticks.stop, outwards=1) / self._frame_ticks)
         return span.extended_to(FrameRange(self._span.source_in + start, self._span.source_in + end))
+
+    def is_speaking_at(self, frame: int) -> bool:
+        """Whether a cut before this frame would fall in a voice. A dip between two words is enough to cut in."""
+        if not self.has_quiet:
+            return self._heard and any(word.source_in < frame < word.source_out for word in self._words)
+        near = self._ticks_of(FrameRange(frame - 1, frame + 1))
+        return bool(self._levels_db[max(0, near.start) : near.stop + 1].min() > self._voice_db - _DIP_DB)
 
     @cached_property
     def _bursts(self) -> list[range]:

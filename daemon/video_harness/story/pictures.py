@@ -10,6 +10,7 @@ from video_harness.core.timebase import FrameRange
 from video_harness.home import Home
 from video_harness.passes.speech import SPEECH
 from video_harness.protocol.searching import Hit, Take
+from video_harness.search.same_event import is_speech
 from video_harness.search.spans import complement, intersection, union
 from video_harness.search.usage.uses import Uses
 from video_harness.store.clip import Clip
@@ -21,7 +22,7 @@ _SAME_WITHIN_FRAMES = 2
 
 
 def is_spoken(take: Take) -> bool:
-    return SPEECH.name in take.matched and "picture" not in take.matched
+    return is_speech(take.matched)
 
 
 def setup_of(clip: Clip, frame: int) -> str:

@@ -46,6 +46,8 @@ class Source(Struct, frozen=True, kw_only=True):
     """Of a spoken line, all of which are played, end to end. There are several if it was tightened."""
     words: str | None = None
     notes: tuple[str, ...] = ()
+    heard_in: tuple[tuple[str, FrameRange], ...] = ()
+    """The same line, in the other recordings of it that the story found."""
 
     def record_frames(self, span: FrameRange, fps: Fraction) -> int:
         """The longest that it can last on a timeline at that rate."""
@@ -60,6 +62,17 @@ class Source(Struct, frozen=True, kw_only=True):
 
     def overlaps(self, other: "Source") -> bool:
         return self.media_id == other.media_id and self.reach.overlaps(other.reach)
+
+    def repeats(self, other: "Source") -> bool:
+        """It has the same frames, or the same line from another camera."""
+        is_same_line = any(
+            media_id == other.media_id and any(map(span.overlaps, other.pieces)) for media_id, span in self.heard_in
+        )
+        return is_same_line or self.overlaps(other)
+
+    @property
+    def media_ids(self) -> set[str]:
+        return {self.media_id, *(media_id for media_id, _ in self.heard_in)}
 
 
 class Shot(Struct, frozen=True):

@@ -1,7 +1,7 @@
 """From a brief to a plan: finds footage for each beat, chooses among it, and lays it out in time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -15,7 +15,7 @@ from video_harness.story.drafting import Drafting
 from video_harness.story.drafts import Draft, Pace
 from video_harness.story.laying import Laying
 from video_harness.story.music import Scoring
-from video_harness.story.plan import MAX_ALTERNATIVES, Plan
+from video_harness.story.plan import MAX_ALTERNATIVES, Plan, Source
 from video_harness.story.report import off_beat_cuts
 from video_harness.story.shelf import Shelf
 from video_harness.story.timelines import StorySelects
@@ -71,8 +71,8 @@ def arrange(drafts: Sequence[Draft], pace: Pace, length_s: float | None, music_b
     for number, draft in enumerate(drafts, 1):
         for shot in draft.beat.shots:
             holders[shot.source.media_id].append((number, shot.source))
-    for draft in drafts:
-        taken_by = [[number for number, held in holders[each.media_id] if held.overlaps(each)] for each in draft.found]
+    for own_number, draft in enumerate(drafts, 1):
+        taken_by = [_takers(each, own_number, holders) for each in draft.found]
         free = [source for source, numbers in zip(draft.found, taken_by, strict=True) if not numbers]
         if draft.beat.shots:
             draft.beat.alternatives = free[:MAX_ALTERNATIVES]
@@ -82,6 +82,16 @@ def arrange(drafts: Sequence[Draft], pace: Pace, length_s: float | None, music_b
             )
         elif draft.found:
             draft.beat.notes.append(f"It matches only footage that beat {taken_by[0][0]} has. Try other words.")
+
+
+def _takers(source: Source, own_number: int, holders: Mapping[str, list[tuple[int, Source]]]) -> list[int]:
+    """The beats that have it. Another camera is an alternative for the beat that has its line."""
+    return [
+        number
+        for media_id in sorted(source.media_ids)
+        for number, held in holders.get(media_id, ())
+        if (source.overlaps(held) if number == own_number else source.repeats(held))
+    ]
 
 
 def _usual_rate(drafts: Sequence[Draft]) -> Fraction:

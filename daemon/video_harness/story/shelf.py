@@ -46,6 +46,10 @@ class Shelf(Confined):
         names = ", ".join(repr(each.name) for each in self._all())
         raise InvalidRequest(f"No story is named {name!r}. " + (f"There are: {names}." if names else "Plan it first."))
 
+    def earlier(self, name: str) -> list[Kept]:
+        """Newest first."""
+        return [*filter(None, map(self._seen, self._stored.earlier(name)))]
+
     def save(self, name: str, plan: Plan, before: Kept | None) -> Kept:
         """Refuses if the story is no longer as it was in `before`."""
         if before is None and self._stored.find(name) and not self.find(name):

@@ -12,10 +12,10 @@ from video_harness.access.confinement import Confined
 from video_harness.access.footage import Footage
 from video_harness.core.errors import MediaOffline
 from video_harness.core.timebase import FrameRange
+from video_harness.edit.listening import Listener
 from video_harness.edit.selects import Select
 from video_harness.media.files.subtitles import SUBTITLES_MODEL
 from video_harness.passes.speech import SPEECH
-from video_harness.story.listening import Listener
 from video_harness.story.pauses import Removal, Talk, Trimming
 
 _CONTEXT_S = 3
@@ -27,6 +27,12 @@ class Tightened(NamedTuple):
     """To be laid end to end."""
     removed: list[Removal]
     notes: list[str]
+
+
+class Edged(NamedTuple):
+    select: Select
+    in_speech: list[int]
+    """Those of its ends that found no silence."""
 
 
 @dataclass(frozen=True)
@@ -52,13 +58,15 @@ class Tightener(Confined):
         selects = [structs.replace(select, span=piece) for piece in pieces]
         return Tightened(selects, trimming.removals, list(_notes(select, pieces, trimming)))
 
-    def whole_words(self, select: Select) -> Select:
+    def whole_words(self, select: Select) -> Edged:
         """With its ends moved out into silence, but not out of its shots. One that is offline stays as it is."""
         with suppress(MediaOffline):
             if talk := self._talk_around(select):
                 room = (select.shot or select.facts.whole).extended_to(select.span)
-                return structs.replace(select, span=talk.around_words(select.span).clamped_to(room))
-        return select
+                span = talk.around_words(select.span).clamped_to(room)
+                ends = (end for end in (span.source_in, span.source_out) if 0 < end < select.facts.frames)
+                return Edged(structs.replace(select, span=span), [*filter(talk.is_speaking_at, ends)])
+        return Edged(select, [])
 
     def _talk_around(self, select: Select) -> Talk | None:
         facts, clip, summary = select.facts, self._footage.clip(select.media_id), self._footage.summary(select.media_id)

@@ -12,6 +12,7 @@ from video_harness.access.confinement import Confined
 from video_harness.access.footage import Footage
 from video_harness.access.lists import Lists
 from video_harness.core.errors import InvalidRequest, MediaOffline, UnknownMedia
+from video_harness.edit.levelling import Leveller, Speaking
 from video_harness.edit.position import Level, Position
 from video_harness.edit.selecting import Selector
 from video_harness.edit.selects import Select
@@ -31,6 +32,7 @@ _UNDER_MUSIC_GAIN = 0.25
 class StorySelects(Confined):
     _caller: Caller
     _footage: Footage
+    _leveller: Leveller
     _scoring: Scoring
     _selector: Selector
 
@@ -51,7 +53,8 @@ class StorySelects(Confined):
         ]
         bare = self._selector.for_ranges(ranges, Shaping(good_sound=plan.options.good_sound))
         selects = [structs.replace(each, position=_position(plan, *at)) for each, at in zip(bare, shots, strict=True)]
-        spoken = [select for select, (beat, _) in zip(selects, shots, strict=True) if beat.kind == "speech"]
+        is_under_music = [plan.music_id and beat.kind == "picture" for beat, _ in shots]
+        spoken = self._level(selects, [place for place, is_under in enumerate(is_under_music) if not is_under])
         if selects and plan.music_id and is_there(plan.music_id):
             try:
                 music = self._scoring.music(plan.music_id)
@@ -63,6 +66,19 @@ class StorySelects(Confined):
                 for note in notes:
                     self._caller.warn(note)
         return selects
+
+    def _level(self, selects: list[Select], places: list[int]) -> list[tuple[str, Speaking]]:
+        """Changes those of them that hold speech, and gives that with its clip's name."""
+        spoken = []
+        for speaking in self._leveller.speaking_in([selects[place] for place in places]):
+            for place in (places[each] for each in speaking.places):
+                if position := selects[place].position:
+                    position = structs.replace(position, levels=speaking.levels)
+                    selects[place] = structs.replace(selects[place], position=position)
+            spoken.append((name := selects[places[speaking.places[0]]].path.name, speaking))
+            if not speaking.is_readable:
+                self._caller.warn(f"The speech in {name} is not levelled, since it cannot be read now.")
+        return spoken
 
     def _is_there(self, media_id: str) -> bool:
         try:
@@ -93,7 +109,7 @@ class NamedTimelines(Confined):
     _shelf: Shelf
 
     def of(self, name: str, fps: Fraction | None = None, kind: Literal["story", "list"] | None = None) -> Timeline:
-        """A story, or else a list. Its warnings are added to the caller's too."""
+        """A story, or else a list. For watching, so it lacks the warnings about how Resolve would take it."""
         kept = None if kind == "list" else self._shelf.get(name) if kind else self._shelf.find(name)
         if kept and not kind and any(each.name == name for each in self._lists.summaries()):
             self._caller.warn(f"{name!r} names both a story and a selects list. This is the story.")

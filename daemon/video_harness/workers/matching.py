@@ -87,6 +87,7 @@ class TracePieces(Task[Tracing], frozen=True):
         from video_harness.media.matching.pieces import Piece
 
         edit, tracing, waiting = toolkit.decoder(self.edit), Tracing([], []), self.leads
+        of_the_whole = dict[FrameRange, tuple[Finding, ...]]()
         for round_number in range(_ROUNDS):
             pieces, before = {}, self.share[0] + self.share[1] * bool(round_number)
             for span, leads in waiting.items():
@@ -94,11 +95,14 @@ class TracePieces(Task[Tracing], frozen=True):
                 pieces[Piece(edit, span)] = leads
             found, waiting = self._search(toolkit, pieces, tracing.problems, is_first=not round_number), {}
             for piece, leads in pieces.items():
-                if found[piece] or piece.jump is None or round_number == _ROUNDS - 1:
-                    tracing.pieces.append(Traced(piece.span, tuple(found[piece]), is_blank=not piece.samples))
+                findings = tuple(found[piece] or of_the_whole.get(piece.span, ()))
+                is_settled = any(not each.moves_faintly for each in findings)
+                if is_settled or piece.jump is None or round_number == _ROUNDS - 1:
+                    tracing.pieces.append(Traced(piece.span, findings, is_blank=not piece.samples))
                 else:
                     parts = FrameRange(piece.span.source_in, piece.jump), FrameRange(piece.jump, piece.span.source_out)
                     waiting.update(dict.fromkeys(parts, leads))
+                    of_the_whole.update(dict.fromkeys(parts, findings))
         return tracing
 
     def _search(

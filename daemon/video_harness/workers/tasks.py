@@ -202,6 +202,13 @@ class EmbedTopic(Task[tuple[Vectors, dict[str, float]]], frozen=True):
         return encoder.embed([self.text])[0], {word: encoder.surprise(word.lower()) for word in words_of(self.text)}
 
 
+class EmbedThoughts(Task[Vectors], frozen=True):
+    texts: tuple[str, ...]
+
+    def perform(self, toolkit: Toolkit) -> Vectors:
+        return toolkit.models.get(SentenceEncoderSpec()).embed(self.texts)
+
+
 class EmbedFrames(Task[Vectors], frozen=True):
     source: Source
     frames: tuple[int, ...]

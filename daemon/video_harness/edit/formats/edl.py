@@ -22,6 +22,7 @@ MAX_EVENTS = 999
 MAX_FPS = 60
 MAX_REEL_CHARS = 32
 _GENERATOR_REELS = frozenset({"AX", "BL", "BLK", "BLACK", "BARS"})
+_MOST_NAMED = 3
 _REMEDY = "Use .otio or .fcpxml instead."
 
 
@@ -65,12 +66,14 @@ def edl_warnings(timeline: Timeline) -> Iterator[str]:
                 f"and reel, so it may link the wrong clip. {_REMEDY}"
             )
             break
-    for clip in clips:
-        if clip.facts.kind == "video" and clip.facts.media_fps != timeline.fps:
-            yield (
-                f"{clip.path} runs at {rate_label(clip.facts.media_fps)} fps and the EDL at "
-                f"{rate_label(timeline.fps)}, so its events have speed lines, which not every program reads. {_REMEDY}"
-            )
+    if retimed := [each.name for each in clips if each.facts.kind == "video" and each.facts.media_fps != timeline.fps]:
+        names = ", ".join(retimed[:_MOST_NAMED]) + f" and {len(retimed) - _MOST_NAMED} more" * (
+            len(retimed) > _MOST_NAMED
+        )
+        yield (
+            f"An EDL gives speed lines, which not every program reads, to what is not at its "
+            f"{rate_label(timeline.fps)} fps: {names}. {_REMEDY}"
+        )
     for path in dict.fromkeys(item.path for item in timeline.items if len(_events(item, timeline)) > 1):
         yield (
             f"{path} runs past midnight, where an EDL's timecode starts again, so it is two events there. "
@@ -92,7 +95,7 @@ def _losses(timeline: Timeline) -> Iterator[str]:
     if left_out := dict.fromkeys(item.name for item in heard if item.audio_track != first_track):
         yield f"An EDL has one sound track, so it leaves out the sound of {', '.join(left_out)}. {_REMEDY}"
     if mixed := dict.fromkeys(i.name for i in first_sound(timeline) if decibel_keys(i.levels, i.record_frames)):
-        yield f"An EDL has no levels, so {', '.join(mixed)} will play as recorded, with no ducking or fade. {_REMEDY}"
+        yield f"An EDL has no levels, so {', '.join(mixed)} will play as recorded. {_REMEDY}"
 
 
 def _check_limits(timeline: Timeline, events: int) -> None:

@@ -17,16 +17,16 @@ _SAME_MOTION, _SAME_MOTION_IN_PART = 0.6, 0.4
 _PARTS = 5
 _SAME_PICTURE, _PARTLY_COVERED_PICTURE, _LOST_SHARE = 0.75, 0.4, 0.4
 _CHANGING_ENERGY, _MOST_CHANGING_SHARE = 0.08, 0.01
+_NEARLY_SAME_PICTURE, _PLAIN_ENERGY, _MOST_CONTRADICTED_SHARE = 0.6, 0.25, 0.02
 
 
 def judge_clip(piece: Piece, shown: Floats, reel: Reel, alignment: Alignment) -> tuple[Proof, float] | None:
-    originals = reel.details[places_on(alignment.line, piece.frames, reel)] * shown.any(axis=0)
+    originals = _under(piece, shown, reel, alignment)
     alike = Tiles.of(shown, originals).share_alike()
     picture = float(np.median(alike))
     if picture < _PARTLY_COVERED_PICTURE or alike.min() < _LOST_SHARE * picture:
         return None
-    if gap := min(max(1, round(_MOTION_OVER_S * piece.fps)), len(shown) // 2):
-        changes = Tiles.of(shown[gap:] - shown[:-gap], originals[gap:] - originals[:-gap])
+    if changes := _changes(piece, shown, originals):
         # Only the original's motion counts, since titles move in the edit alone.
         weights = np.clip(changes.original_energy - _MOVING_ENERGY, 0, _FULL_ENERGY)
         moved, agreed = weights.sum(axis=1), (weights * changes.agreement).sum(axis=1)
@@ -37,6 +37,16 @@ def judge_clip(piece: Piece, shown: Floats, reel: Reel, alignment: Alignment) ->
     sampled = np.searchsorted(piece.frames, piece.sampled)
     is_still = _is_still(shown[sampled]) and _is_still(originals[sampled])
     return ("picture", alignment.score) if is_still and picture > _SAME_PICTURE else None
+
+
+def could_show(piece: Piece, shown: Floats, reel: Reel, alignment: Alignment) -> bool:
+    """It looks the same, and nothing plainly moves otherwise. Compression removes faint motion, and so the proof."""
+    originals = _under(piece, shown, reel, alignment)
+    changes = _changes(piece, shown, originals)
+    if changes is None or Tiles.of(shown, originals).share_alike().min() < _NEARLY_SAME_PICTURE:
+        return False
+    is_plain = np.maximum(changes.shown_energy, changes.original_energy) > _PLAIN_ENERGY
+    return bool((is_plain & (changes.agreement < _SAME_MOTION_IN_PART)).mean() < _MOST_CONTRADICTED_SHARE)
 
 
 def judge_photo(piece: Piece, mirrored: bool, photo: Reel) -> float | None:
@@ -51,6 +61,16 @@ def judge_photo(piece: Piece, mirrored: bool, photo: Reel) -> float | None:
     shared = np.prod([mask for _, mask in laid], axis=0)
     is_still = _is_still(np.array([each * shared for each, _ in laid]))
     return float(np.mean(alike)) if is_still and min(alike) > _SAME_PICTURE else None
+
+
+def _under(piece: Piece, shown: Floats, reel: Reel, alignment: Alignment) -> Floats:
+    """The original's frames, as far as the piece covers them."""
+    return np.asarray(reel.details[places_on(alignment.line, piece.frames, reel)] * shown.any(axis=0))
+
+
+def _changes(piece: Piece, shown: Floats, originals: Floats) -> Tiles | None:
+    gap = min(max(1, round(_MOTION_OVER_S * piece.fps)), len(shown) // 2)
+    return Tiles.of(shown[gap:] - shown[:-gap], originals[gap:] - originals[:-gap]) if gap else None
 
 
 def _is_still(samples: Floats) -> bool:

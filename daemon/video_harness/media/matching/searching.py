@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 
+from msgspec import structs
+
 from video_harness.core.matching import Finding, Lead, Line
 from video_harness.core.timebase import FrameRange
 from video_harness.media.decoder import Decoder
 from video_harness.media.matching.aligning import Alignment, exact_alignment, places_on, rough_alignments
 from video_harness.media.matching.detail import READ_PX
 from video_harness.media.matching.framing import Features, Framing
-from video_harness.media.matching.judging import judge_clip, judge_photo
+from video_harness.media.matching.judging import could_show, judge_clip, judge_photo
 from video_harness.media.matching.pieces import Piece
 from video_harness.media.matching.reel import Reel, reels_over
 
@@ -56,13 +58,12 @@ def search_clip(
                     continue
                 best_scores[piece] = max(best_scores[piece], rough.score)
                 exact, shown = exact_alignment(piece, read_all(), reel, rough)
-                if verdict := judge_clip(piece, shown, reel, exact):
+                verdict = judge_clip(piece, shown, reel, exact)
+                if verdict or could_show(piece, shown, reel, exact):
                     line = Line(exact.line.record_frame, exact.line.position + span.source_in, exact.line.step)
-                    (proof, score), is_mirrored = verdict, exact.framing.is_mirrored
-                    yield (
-                        piece,
-                        Finding(media_id=media_id, line=line, proof=proof, score=score, is_mirrored=is_mirrored),
-                    )
+                    proof, score = verdict or ("picture", exact.score)
+                    finding = Finding(media_id=media_id, line=line, proof=proof, score=score, moves_faintly=not verdict)
+                    yield piece, structs.replace(finding, is_mirrored=exact.framing.is_mirrored)
 
 
 def goes_on(clip: Decoder, piece: Piece, expected: Finding) -> bool:

@@ -37,6 +37,11 @@ class ChannelReader:
     def close(self) -> None:
         self._container.close()
 
+    @property
+    def decoded_tracks(self) -> int:
+        """How many have given any sound so far."""
+        return sum(track.next_sample is not None for track in self._tracks.values())
+
     def window(self, start: int, end: int) -> list[Samples]:
         """One array for each channel, silent wherever nothing decodes."""
         self._packets = self._packets or self._packets_from(start)

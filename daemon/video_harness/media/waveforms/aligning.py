@@ -94,7 +94,7 @@ def _followed(one: Outline, other: Outline, tick: int, lag_ticks: int) -> Line |
     for start in sorted(range(first, last, _BLOCK_TICKS), key=lambda start: abs(start + _BLOCK_TICKS / 2 - tick)):
         length = min(_BLOCK_TICKS, last - start)
         lag = line.lag_at(middle := start + length / 2)
-        likenesses = _likenesses(one, other, start, length, lag, _REACH_TICKS)
+        likenesses = likenesses_around(one, other, start, length, lag, _REACH_TICKS)
         best = 1 + int(likenesses[1:-1].argmax())
         before, peak, after = likenesses[best - 1 : best + 2]
         if peak >= _ANCHOR_LIKENESS and peak > max(before, after):
@@ -116,12 +116,14 @@ def _fitted(anchors: Floats) -> Line:
 def _rivalry(one: Outline, other: Outline, tick: int, lag_ticks: int) -> float:
     start = max(0, -lag_ticks, tick - _RIVAL_TICKS)
     length = max(1, min(one.ticks, other.ticks - lag_ticks, tick + _RIVAL_TICKS) - start)
-    likenesses = _likenesses(one, other, start, length, lag_ticks, _RIVAL_TICKS)
+    likenesses = likenesses_around(one, other, start, length, lag_ticks, _RIVAL_TICKS)
     is_own = np.abs(np.arange(len(likenesses)) - _RIVAL_TICKS) <= _REACH_TICKS
     return float(likenesses[~is_own].max() / max(likenesses[is_own].max(), 1e-9))
 
 
-def _likenesses(one: Outline, other: Outline, start: int, length: int, lag_ticks: int, reach_ticks: int) -> Floats:
+def likenesses_around(
+    one: Outline, other: Outline, start: int, length: int, lag_ticks: int, reach_ticks: int
+) -> Floats:
     """One for each lag within reach."""
     ours = _centred(one, start, length)
     theirs = _centred(other, start + lag_ticks - reach_ticks, length + 2 * reach_ticks)

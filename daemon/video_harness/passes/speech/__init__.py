@@ -12,7 +12,7 @@ from video_harness.store.sidecar.records import Record, Sentence
 
 
 class Caveat(Record, frozen=True, kw_only=True, tag="caveat"):
-    """What was skipped or guessed in the subtitles."""
+    """What was skipped or guessed in the subtitles or the sound."""
 
     text: str
 

@@ -18,6 +18,7 @@ from video_harness.store.sidecar.records import Sentence
 
 _WINDOW_SAMPLES = 30 * RATE_HZ
 """All that Whisper takes at once."""
+_UNDECODABLE = "A track of its sound cannot be decoded, so what is said there is not searched."
 
 
 def transcribe_clip(work: Work) -> Iterator[Step]:
@@ -58,7 +59,9 @@ def _listen(work: Work) -> Iterator[Step]:
             sentences = merge_channels([[word.later_by(start / RATE_HZ) for word in words] for words in heard])
             language = next((words[0].language for words in reversed(sentences)), None) or language
             start += samples
-            yield Step(_records(work, sentences), str(start), start / total)
+            is_lacking = start >= total and reader.decoded_tracks < len(facts.audio)
+            caveats = [Caveat(run=work.run.number, text=_UNDECODABLE)] * is_lacking
+            yield Step([*_records(work, sentences), *caveats], str(start), start / total)
 
 
 def _records(work: Work, sentences: list[Words]) -> list[Sentence]:

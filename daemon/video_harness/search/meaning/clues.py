@@ -1,7 +1,7 @@
 """The thoughts that lie closest to a topic, each with the evidence that it is what was meant."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from video_harness.core.timebase import FrameRange
 from video_harness.passes.meaning import SPACE
 from video_harness.passes.speech import SPEECH
 from video_harness.store.catalog import Among, Catalog
+from video_harness.store.catalog.embeddings import Neighbour
 from video_harness.store.clip import Clip, Passage, Vectors
 from video_harness.store.word_index import TOKENIZER, indexable, phrase
 
@@ -36,10 +37,16 @@ class Candidate(NamedTuple):
 def candidates_for(
     catalog: Catalog, vector: Vectors, surprises: Mapping[str, float], among: Among, count: int
 ) -> list[Candidate]:
-    """`surprises` has each word of the topic."""
+    """By the words as they were heard. `surprises` has each word of the topic."""
+    return candidates_among(catalog.nearest(SPACE, vector, among, count), catalog, surprises)
+
+
+def candidates_among(
+    neighbours: Iterable[Neighbour], catalog: Catalog, surprises: Mapping[str, float]
+) -> list[Candidate]:
     heard = [
         (neighbour, sentences)
-        for neighbour in catalog.nearest(SPACE, vector, among, count)
+        for neighbour in neighbours
         if neighbour.cosine > _UNRELATED_COSINE and (clip := catalog.clip(neighbour.media_id))
         for sentences in _said_over(neighbour.span, clip)
     ]

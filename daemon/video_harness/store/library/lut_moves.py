@@ -1,4 +1,4 @@
-"""Keeps LUT choices with their footage when a clip, a folder or a drive is renamed."""
+"""Keeps LUT choices and speech terms with their footage when a clip, a folder or a drive is renamed."""
 
 import os
 from pathlib import Path
@@ -7,12 +7,14 @@ from video_harness.media.files.paths import sql_under
 from video_harness.media.files.sequence import exists
 from video_harness.store.database import Database
 from video_harness.store.library.luts import LutChoice, LutChoices
+from video_harness.store.library.terms import SpeechTerms
 
 
 def follow_move(database: Database, old: Path, new: Path, old_mount: Path, is_untouched: bool) -> None:
-    """Moves the LUT choices of a clip that has left `old`. `is_untouched` means that only a parent folder moved."""
+    """Moves the choices of a clip that has left `old`. `is_untouched` means that only a parent folder moved."""
     luts, renames = LutChoices(database), _renames(old, new, old_mount, is_untouched)
     old_top, new_top = renames[-1]
+    SpeechTerms(database).follow(old_top, new_top)
     if not luts.within(old_top) and (luts.nearest(old_top) is None or luts.nearest(new_top)):
         return
     # A folder's LUT must not spread to other footage that was already in the destination.

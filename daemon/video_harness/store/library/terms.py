@@ -17,6 +17,13 @@ class SpeechTerms:
             for term in terms:
                 self._database.put("speech_terms", folder=str(folder), term=term)
 
+    def follow(self, old: Path, new: Path) -> None:
+        """Those of a folder that has been renamed, and of the folders inside it."""
+        for folder, terms in self.by_folder().items():
+            if folder.is_relative_to(old) and (there := new / folder.relative_to(old)).is_dir():
+                self.replace(there, dict.fromkeys([*self.by_folder().get(there, ()), *terms]))
+                self.replace(folder, ())
+
     def by_folder(self) -> dict[Path, list[str]]:
         found = dict[Path, list[str]]()
         for folder, term in self._database.run("SELECT folder, term FROM speech_terms ORDER BY folder, rowid"):

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from video_harness.core.errors import StorageError
 from video_harness.media.waveforms.aligning import align
+from video_harness.media.waveforms.checking import Hearing
 from video_harness.media.waveforms.outline import TICKS_PER_S, Outline
 from video_harness.store.database import Database
 from video_harness.store.pairs import index
@@ -30,6 +31,9 @@ PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS recordings (key INTEGER PRIMARY KEY AUTOINCREMENT, media_id TEXT UNIQUE NOT NULL);
 CREATE TABLE IF NOT EXISTS pairs (
     media_id TEXT, other_id TEXT, offset_s REAL, speed REAL, likeness REAL, PRIMARY KEY (media_id, other_id)
+);
+CREATE TABLE IF NOT EXISTS hearings (
+    picture_id TEXT, sound_id TEXT, timed_s REAL, verdict TEXT, lag_s REAL, PRIMARY KEY (picture_id, sound_id)
 );
 {index.SCHEMA}
 """
@@ -61,6 +65,16 @@ class Pairs:
             return []
         statement = "SELECT other_id, offset_s, speed, likeness FROM pairs WHERE media_id = ? ORDER BY 4 DESC, 1"
         return [Pair(*row) for row in self._healing(lambda database: database.run(statement, [media_id]))]
+
+    def hearing(self, picture_id: str, sound_id: str, timed_s: float) -> Hearing | None:
+        """How the two compared, with the sound starting where its timecode says."""
+        statement = "SELECT verdict, lag_s FROM hearings WHERE picture_id = ? AND sound_id = ? AND timed_s = ?"
+        rows = self._healing(lambda database: database.run(statement, [picture_id, sound_id, timed_s]))
+        return Hearing(*rows[0]) if rows else None
+
+    def keep_hearing(self, picture_id: str, sound_id: str, timed_s: float, hearing: Hearing) -> None:
+        row = {"picture_id": picture_id, "sound_id": sound_id, "timed_s": timed_s, **hearing._asdict()}
+        self._healing(lambda database: database.put("hearings", **row))
 
     def catch_up(self, media_ids: Collection[str], on_progress: Callable[[float], None] = lambda _: None) -> None:
         """Pair those that are new with all that came before. Each is saved whole, so `on_progress` may raise."""
@@ -132,6 +146,7 @@ class Pairs:
             for (key,) in database.run("DELETE FROM recordings WHERE media_id = ? RETURNING key", [media_id]):
                 index.remove(database, key)
             database.run("DELETE FROM pairs WHERE ? IN (media_id, other_id)", [media_id])
+            database.run("DELETE FROM hearings WHERE ? IN (picture_id, sound_id)", [media_id])
 
 
 def _save(database: Database, media_id: str, outline: Outline, pairs: list[Pair]) -> None:

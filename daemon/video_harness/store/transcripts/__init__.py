@@ -7,13 +7,25 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
+from video_harness.core.timebase import FrameRange
 from video_harness.store.catalog import Catalog
-from video_harness.store.clip import Indexer, Summary
+from video_harness.store.clip import Indexer, Summary, Vectors
 from video_harness.store.library.transcript_corrections import Correction, TranscriptCorrections
 from video_harness.store.sidecar import sidecar_path
 from video_harness.store.transcripts.applying import changes_by, corrected
 from video_harness.store.word_index import phrase, words_of
+
+
+class Rethought(NamedTuple):
+    """How corrections have changed the meaning of one clip's thoughts."""
+
+    summary: Summary
+    """It holds for as long as the catalog has this very object."""
+    stale: set[FrameRange]
+    """The thoughts whose stored vectors no longer count."""
+    vectors: list[tuple[FrameRange, Vectors]]
 
 
 class CorrectedTranscripts:
@@ -25,6 +37,12 @@ class CorrectedTranscripts:
         self._checked = set[Correction]()
         self.revision = 0
         """Rises once a change has reached the catalog."""
+        self.rethought = dict[str, Rethought]()
+        """By media id. Search fills it, since only a worker can embed."""
+
+    @property
+    def has_corrections(self) -> bool:
+        return bool(self._corrections)
 
     def correcting(self, indexer: Indexer) -> Indexer:
         return indexer._replace(digest_of=lambda sidecar: corrected(indexer.digest_of(sidecar), self._corrections))

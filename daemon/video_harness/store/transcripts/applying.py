@@ -38,6 +38,7 @@ def corrected(digest: Digest, corrections: Iterable[Correction]) -> Digest:
             made[correction.key] = len(changes)
     if not made:
         return digest
+    clip = structs.replace(clip, as_heard=[each for each in digest.clip.passages if each.pass_name == "speech"])
     return structs.replace(digest, clip=clip, summary=structs.replace(digest.summary, corrections=made))
 
 

@@ -24,5 +24,5 @@ class Listener(Confined):
             path, facts = recording.path, recording.facts
             start_s += select.start_in(recording) - select.span.source_in / fps
         first, ticks = round(start_s * TICKS_PER_S), max(1, round(span.frames / fps * TICKS_PER_S))
-        online_path = self._footage.named(str(path)).online_path
-        return self._tasks.run(MeasureSound(online_path, facts, range(first, first + ticks)))
+        decodable = self._footage.source(self._footage.named(str(path))).path
+        return self._tasks.run(MeasureSound(decodable, facts, range(first, first + ticks)))
