@@ -10,7 +10,7 @@ from video_harness.core.errors import InvalidRequest, ModelError
 from video_harness.core.settings import Settings
 from video_harness.models.published import PUBLISHED, HubModel
 from video_harness.operations.table import Door, operation
-from video_harness.passes.model_uses import ModelUse, model_uses
+from video_harness.passes.model_uses import ModelUse, missing_bytes, model_uses
 from video_harness.passes.table import passes
 from video_harness.protocol.models import FetchModels, ListModels, Models, ModelStatus, RemoveModels
 from video_harness.workers.tasks import FetchModel
@@ -76,13 +76,14 @@ def _named(names: Sequence[str], uses: list[ModelUse]) -> list[HubModel]:
 
 
 def _listing(settings: Settings, shelf: "Shelf") -> Models:
-    models = [_status(use, shelf) for use in model_uses(settings)]
+    uses = model_uses(settings)
+    models = [_status(use, shelf) for use in uses]
     others = (model for name, model in PUBLISHED.items() if all(name != used.name for used in models))
     return Models(
         models=[*models, *(_leftover(model, shelf) for model in others if shelf.stored_bytes(model))],
         folder=str(shelf.destination),
         free_bytes=shelf.free_bytes(),
-        missing_bytes=sum(model.size_bytes or 0 for model in models if model.is_default and model.can_fetch),
+        missing_bytes=missing_bytes(uses, shelf),
     )
 
 

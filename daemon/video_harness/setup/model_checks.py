@@ -8,7 +8,7 @@ from video_harness.core.settings import Settings
 from video_harness.core.sizes import size_text
 from video_harness.models.loading import ModelSpec
 from video_harness.models.shelf import Shelf
-from video_harness.passes.model_uses import ModelUse, model_uses
+from video_harness.passes.model_uses import ModelUse, missing_bytes, model_uses
 from video_harness.passes.table import passes, passes_for
 from video_harness.setup.check_result import CheckResult, broken_library, shortfall
 
@@ -27,14 +27,13 @@ def check_passes(settings: Settings) -> Iterator[CheckResult]:
 
 
 def _check_downloads(uses: list[ModelUse], shelf: Shelf) -> Iterator[CheckResult]:
-    known = [model for use in uses if use.is_default and (model := use.spec.download) and model.size_bytes]
-    if missing_bytes := sum(model.size_bytes or 0 for model in known if not shelf.find(model)):
+    if needed_bytes := missing_bytes(uses, shelf):
         try:
-            shelf.check_room("the default passes' models", missing_bytes)
+            shelf.check_room("the default passes' models", needed_bytes)
         except ModelError as error:
             yield CheckResult("downloads", "failed", str(error))
         else:
-            size = size_text(missing_bytes)
+            size = size_text(needed_bytes)
             advice = "`video-harness models fetch` does so now."
             yield CheckResult("downloads", "note", f"The default passes have {size} to download. {advice}")
 
