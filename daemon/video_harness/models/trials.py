@@ -1,5 +1,7 @@
 """A moment's real work for each kind of model, on made-up input. Each says what came out, and raises if it is wrong."""
 
+from collections.abc import Callable
+from time import perf_counter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +21,7 @@ _COLOURS = ("red", "green", "blue")
 _SIZE_PX = (512, 288)
 _SLATE = "SCENE 12"
 _TONE_HZ = 220
+_TIMED_FRAMES = 8
 
 
 def try_encoders(images: "ImageEncoder", texts: "TextEncoder") -> str:
@@ -26,12 +29,15 @@ def try_encoders(images: "ImageEncoder", texts: "TextEncoder") -> str:
     found = f"Cosines of three coloured circles with their names: {', '.join(f'{c:.3f}' for c in cosines.diagonal())}."
     if cosines.argmax(axis=1).tolist() != list(range(len(_COLOURS))):
         raise ModelError(f"It mixed up the colours. {found}")
-    return found
+    frame_ms = _milliseconds(lambda: images.embed([_clutter()] * _TIMED_FRAMES)) / _TIMED_FRAMES
+    query_ms = _milliseconds(lambda: texts.embed(["a street"]))
+    return f"A frame takes {frame_ms:,.0f} ms in a batch of {_TIMED_FRAMES}, and a query {query_ms:,.0f} ms. {found}"
 
 
 def try_detector(detector: "Detector") -> str:
     found = (f"{each.kind} {each.score:.2f}" for each in detector.detect(_circle("orange")))
-    return f"In a drawn orange circle it saw: {', '.join(found) or 'nothing'}."
+    frame_ms = _milliseconds(lambda: detector.detect(_clutter()))
+    return f"A frame takes {frame_ms:,.0f} ms. In a drawn orange circle it saw: {', '.join(found) or 'nothing'}."
 
 
 def try_text_reader(reader: "TextReader") -> str:
@@ -55,6 +61,18 @@ def try_captioner(captioner: "Captioner") -> str:
     if "red" not in answer.lower():
         raise ModelError(found)
     return found
+
+
+def _milliseconds(work: Callable[[], object]) -> float:
+    began_at = perf_counter()
+    work()
+    return 1000 * (perf_counter() - began_at)
+
+
+def _clutter() -> Image.Image:
+    """A plain picture would cost the embedder less than footage does."""
+    colours = np.random.default_rng(0).integers(0, 256, (18, 32, 3), np.uint8)
+    return Image.fromarray(colours).resize(_SIZE_PX, Image.Resampling.BICUBIC)
 
 
 def _circle(colour: str) -> Image.Image:
