@@ -31,6 +31,11 @@ Photos = dict[str, dict[str, bool]]
 """For each file, the things that it holds, and whether each is large enough to count."""
 
 
+def released_image_encoder(model: str = EMBEDDER) -> ImageEncoder:
+    """In float32 on onnxruntime, as release 0.1 ran it."""
+    return ImageEncoder(runtime="onnx-float32", model=model)
+
+
 def scenes() -> Photos:
     return {
         label["file"]: {
@@ -77,7 +82,7 @@ def measure(name: str, set_name: str, photos: Photos) -> None:
     model = MODELS[name]
     wanted = sorted({thing for contents in photos.values() for thing, is_large in contents.items() if is_large})
     images = [Image.open(SHARED_MEDIA / file).convert("RGB") for file in photos]
-    frames, frame_s = kept_vectors(f"{name}-{set_name}-photos", images, lambda: ImageEncoder(model=model), 4)
+    frames, frame_s = kept_vectors(f"{name}-{set_name}-photos", images, lambda: released_image_encoder(model), 4)
     queries, query_s = kept_vectors(f"{name}-{set_name}-queries", wanted, lambda: TextEncoder(model=model), 1)
     rankings = [ranked(thing, photos, frames @ query) for thing, query in zip(wanted, queries, strict=True)]
     above_every_wrong = sum(ranking.index(False) for ranking in rankings)

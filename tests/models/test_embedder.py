@@ -14,6 +14,7 @@ def embed_references(runtime):
     return {
         "nothing": image_encoder.embed([]),
         "images": image_encoder.embed([photo(name) for name in PHOTOS]),
+        "alone": image_encoder.embed([photo(PHOTOS[-1])]),
         "texts": TextEncoder(runtime=runtime).embed(TEXTS),
     }
 
@@ -25,11 +26,13 @@ def test_vectors_match_those_of_transformers(runtime, request):
     vectors = in_model_process(embed_references, runtime)
 
     assert vectors["nothing"].shape == (0, DIMENSIONS)
+    assert vectors["alone"][0] == pytest.approx(vectors["images"][-1], abs=1e-5)
     with np.load(VECTORS_FILE) as reference:
         for kind in ("images", "texts"):
             assert vectors[kind].dtype == np.float32
             assert np.linalg.norm(vectors[kind], axis=1) == pytest.approx(1, abs=1e-5)
-            assert (vectors[kind] * reference[kind]).sum(axis=1).min() >= 0.999
+            least_cosine = 0.998 if (runtime, kind) == ("onnx", "images") else 0.9999  # Those are in 8 bits.
+            assert (vectors[kind] * reference[kind]).sum(axis=1).min() >= least_cosine
 
 
 def embed_texts(texts):

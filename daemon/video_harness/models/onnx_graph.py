@@ -1,7 +1,7 @@
 """Builds a model as an ONNX graph, and runs it on onnxruntime.
 
-The graph holds no weights, only their places in a safetensors file. It is therefore small enough to build at each
-start, and nothing is converted or stored twice.
+The graph holds no weights, only their places in a safetensors file or in memory. It is therefore small enough to build
+at each start, and nothing is stored twice.
 """
 
 import os
@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import psutil
+from numpy.typing import ArrayLike, NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from video_harness.models.weights import Floats, Weight
@@ -18,7 +19,10 @@ from video_harness.models.weights import Floats, Weight
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read at import.
 import onnxruntime
 
-_OPSET = helper.make_opsetid("", 20)  # The first with Gelu.
+EXTENSIONS = "com.microsoft"
+"""The domain of onnxruntime's own operators."""
+_OPSETS = (helper.make_opsetid("", 20), helper.make_opsetid(EXTENSIONS, 1))  # 20 is the first with Gelu.
+_IR_VERSION = 9
 
 
 def session_of(file: Path | bytes, threads: int) -> Any:
@@ -43,12 +47,19 @@ class Graph:
         self._nodes: list[NodeProto] = []
         self._initializers: list[TensorProto] = []
         self._weight_folders: set[Path] = set()
+        self._converted: dict[str, Any] = {}
 
-    def compiled(self, *outputs: str) -> Callable[..., list[Floats]]:
-        """A function from an array for each input, in the order in which they were made, to one for each output."""
+    def compiled(self, *outputs: str, runs_at_once: int = 1) -> Callable[..., list[Floats]]:
+        """A function from an array for each input, in the order in which they were made, to one for each output.
+
+        The cores are divided among the runs that the caller will make at once.
+        """
         options = _options()
+        if runs_at_once > 1:
+            options.intra_op_num_threads = max(1, (psutil.cpu_count(logical=False) or 1) // runs_at_once)
         (folder,) = self._weight_folders
         options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(folder))
+        options.add_external_initializers(list(self._converted), list(self._converted.values()))
         session = onnxruntime.InferenceSession(self._serialised(outputs), options, ["CPUExecutionProvider"])
         inputs = self._inputs
         return lambda *arrays: session.run(None, dict(zip(inputs, arrays, strict=True)))
@@ -64,6 +75,16 @@ class Graph:
         for key, value in place.items():
             tensor.external_data.add(key=key, value=str(value))
         return self._initializer(tensor)
+
+    def converted(self, weight: NDArray[Any]) -> str:
+        """A large constant, which is handed over beside the graph. Inside it, it would be copied four times."""
+        kind = helper.np_dtype_to_tensor_dtype(weight.dtype)
+        name = self._initializer(TensorProto(data_type=kind, dims=weight.shape, data_location=TensorProto.EXTERNAL))
+        self._converted[name] = onnxruntime.OrtValue.ortvalue_from_numpy(np.ascontiguousarray(weight))
+        return name
+
+    def floats(self, value: ArrayLike) -> str:
+        return self.constant(np.array(value, np.float32))
 
     def constant(self, value: NDArray[Any]) -> str:
         return self._initializer(numpy_helper.from_array(value))
@@ -100,7 +121,7 @@ class Graph:
     def attention(self, queries: str, keys: str, values: str, scale: float) -> str:
         """Each is (batch, head, token, feature)."""
         scores = self.node("MatMul", queries, self.transpose(keys, (0, 1, 3, 2)))
-        scaled = self.node("Mul", scores, self.constant(np.array(scale, np.float32)))
+        scaled = self.node("Mul", scores, self.floats(scale))
         return self.node("MatMul", self.node("Softmax", scaled), values)
 
     def _serialised(self, outputs: Sequence[str]) -> bytes:
@@ -109,7 +130,7 @@ class Graph:
             for names in (self._inputs, outputs)
         )
         graph = helper.make_graph(self._nodes, "model", sources, results, self._initializers)
-        model: bytes = helper.make_model_gen_version(graph, opset_imports=[_OPSET]).SerializeToString()
+        model: bytes = helper.make_model(graph, opset_imports=_OPSETS, ir_version=_IR_VERSION).SerializeToString()
         return model
 
     def _initializer(self, tensor: TensorProto) -> str:

@@ -15,29 +15,33 @@ from video_harness.models.identity import EMBEDDER, EMBEDDER_TOKENIZER, on_apple
 from video_harness.models.shelf import Shelf
 from video_harness.models.weights import Floats, Weight, locate_weights
 
-Runtime = Literal["mlx", "onnx"]
+Runtime = Literal["mlx", "onnx", "onnx-float32"]
+"""The last is the reference, since "onnx" rounds the default model's image tower to 8 bits."""
 Item = TypeVar("Item")
 
-_BATCH_SIZE = 4  # Bounds the memory of activations, however many items a caller passes.
+_BATCH_SIZE = 8  # Bounds the memory of activations, however many items a caller passes.
 
 
 class ImageEncoder:
     def __init__(self, shelf: Shelf | None = None, runtime: Runtime | None = None, model: str = EMBEDDER) -> None:
         weights = _weights(_fetch(model, shelf))
         self._sizes = Sizes.of(weights)
+        if model != EMBEDDER and runtime != "mlx":  # No other is calibrated.
+            runtime = "onnx-float32"
         self._tower = _load_tower(Siglip.image_features, weights, runtime)
 
     def embed(self, images: Sequence[Image.Image]) -> Floats:
         """One row of unit length for each image."""
-        return _embed(images, self._patches, self._tower, self._sizes.width)
+        return _embed(images, lambda image: patches_of(image, self._sizes), self._tower, self._sizes.width)
 
-    def _patches(self, image: Image.Image) -> Floats:
-        """Squeezed to a square without cropping, as in training, and cut into one row per patch."""
-        across, side_px = self._sizes.patches_across, self._sizes.patch_side_px
-        square = image.convert("RGB").resize((across * side_px, across * side_px), Image.Resampling.BILINEAR)
-        pixels = np.asarray(square, np.float32) / 127.5 - 1
-        grid = pixels.reshape(across, side_px, across, side_px, 3)
-        return grid.transpose(0, 2, 4, 1, 3).reshape(self._sizes.patches, -1)
+
+def patches_of(image: Image.Image, sizes: Sizes) -> Floats:
+    """Squeezed to a square without cropping, as in training, and cut into one row per patch."""
+    across, side_px = sizes.patches_across, sizes.patch_side_px
+    square = image.convert("RGB").resize((across * side_px, across * side_px), Image.Resampling.BILINEAR)
+    pixels = np.asarray(square, np.float32) / 127.5 - 1
+    grid = pixels.reshape(across, side_px, across, side_px, 3)
+    return grid.transpose(0, 2, 4, 1, 3).reshape(sizes.patches, -1)
 
 
 class TextEncoder:
@@ -86,6 +90,10 @@ def _load_tower(
         from video_harness.models.embedding.mlx_runtime import MlxTower
 
         return MlxTower(tower, weights)
+    if tower is Siglip.image_features and runtime != "onnx-float32":
+        from video_harness.models.embedding.eight_bit_tower import EightBitTower
+
+        return EightBitTower(weights)
     from video_harness.models.embedding.onnx_runtime import OnnxTower
 
     return OnnxTower(tower, weights)

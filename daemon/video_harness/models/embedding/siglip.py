@@ -65,31 +65,46 @@ class Siglip(Generic[T]):
 
     def image_features(self, patches: T) -> T:
         """From (batch, patch, channel * row * column) to (batch, feature)."""
+        x, tokens = self._patch_rows(patches), self._sizes.patches
+        for layer in self._layers("vision_model"):
+            x = self._layer(x, x, layer, tokens, tokens)
+        return self._pool(self._norm(x, "vision_model.post_layernorm"), "vision_model.head")
+
+    def text_features(self, token_vectors: T) -> T:
+        """From (batch, token, feature) to (batch, feature). Padding is attended to, as it was in training."""
+        x = self._placed(token_vectors, "text_model")
+        *layers, last_layer = self._layers("text_model")
+        for layer in layers:
+            x = self._layer(x, x, layer, TEXT_TOKENS, TEXT_TOKENS)
+        # Only the last token is read, so the last layer works out no other.
+        last = self.ops.take(self.ops.reshape(x, (-1, TEXT_TOKENS, self._sizes.width)), TEXT_TOKENS - 1, axis=1)
+        last = self._layer(last, x, last_layer, 1, TEXT_TOKENS)
+        return self._linear(self._norm(last, "text_model.final_layer_norm"), "text_model.head")
+
+    def _patch_rows(self, patches: T) -> T:
         stem, sizes = "vision_model.embeddings", self._sizes
         # A convolution whose stride is its size is a linear layer over the patches.
         kernel = self.weights[f"{stem}.patch_embedding.weight"].reshaped(sizes.width, 3 * sizes.patch_side_px**2)
         rows = self.ops.reshape(patches, (-1, kernel.shape[1]))
         x = self.ops.linear(rows, self.ops.load(kernel), self._load(f"{stem}.patch_embedding.bias"))
-        x = self._encode(self.ops.reshape(x, (-1, sizes.patches, sizes.width)), "vision_model", sizes.patches)
-        return self._pool(self._norm(x, "vision_model.post_layernorm"), "vision_model.head")
+        return self._placed(self.ops.reshape(x, (-1, sizes.patches, sizes.width)), "vision_model")
 
-    def text_features(self, token_vectors: T) -> T:
-        """From (batch, token, feature) to (batch, feature). Padding is attended to, as it was in training."""
-        x = self._encode(token_vectors, "text_model", TEXT_TOKENS)
-        last = self.ops.take(self.ops.reshape(x, (-1, TEXT_TOKENS, self._sizes.width)), TEXT_TOKENS - 1, axis=1)
-        return self._linear(self._norm(last, "text_model.final_layer_norm"), "text_model.head")
-
-    def _encode(self, x: T, tower: str, tokens: int) -> T:
+    def _placed(self, x: T, tower: str) -> T:
         x = self.ops.add(x, self._load(f"{tower}.embeddings.position_embedding.weight"))
-        x = self.ops.reshape(x, (-1, self._sizes.width))
-        for index in range(self._sizes.layers):
-            layer = f"{tower}.encoder.layers.{index}"
-            normed = self._norm(x, f"{layer}.layer_norm1")
-            queries, keys, values = (self._linear(normed, f"{layer}.self_attn.{part}_proj") for part in "qkv")
-            attended = self._attend(queries, keys, values, tokens, tokens)
-            x = self.ops.add(x, self._linear(attended, f"{layer}.self_attn.out_proj"))
-            x = self.ops.add(x, self._mlp(self._norm(x, f"{layer}.layer_norm2"), f"{layer}.mlp"))
-        return x
+        return self.ops.reshape(x, (-1, self._sizes.width))
+
+    def _layers(self, tower: str) -> list[str]:
+        return [f"{tower}.encoder.layers.{index}" for index in range(self._sizes.layers)]
+
+    def _layer(self, x: T, context: T, layer: str, tokens: int, context_tokens: int) -> T:
+        """`x` is all of the `context`, or those of its tokens that are wanted."""
+        normed = self._norm(context, f"{layer}.layer_norm1")
+        asking = normed if x is context else self._norm(x, f"{layer}.layer_norm1")
+        queries = self._linear(asking, f"{layer}.self_attn.q_proj")
+        keys, values = (self._linear(normed, f"{layer}.self_attn.{part}_proj") for part in "kv")
+        attended = self._attend(queries, keys, values, tokens, context_tokens)
+        x = self.ops.add(x, self._linear(attended, f"{layer}.self_attn.out_proj"))
+        return self.ops.add(x, self._mlp(self._norm(x, f"{layer}.layer_norm2"), f"{layer}.mlp"))
 
     def _pool(self, x: T, head: str) -> T:
         """One learnt query attends to all the patches of each image."""
@@ -100,7 +115,9 @@ class Siglip(Generic[T]):
             self.ops.linear(source, self.ops.load(matrix), self.ops.load(bias))
             for source, matrix, bias in zip((probe, x, x), matrices, biases, strict=True)
         )
-        attended = self._attend(queries, keys, values, 1, self._sizes.patches)
+        return self._head(self._attend(queries, keys, values, 1, self._sizes.patches), head)
+
+    def _head(self, attended: T, head: str) -> T:
         pooled = self._linear(attended, f"{head}.attention.out_proj")
         return self.ops.add(pooled, self._mlp(self._norm(pooled, f"{head}.layernorm"), f"{head}.mlp"))
 
