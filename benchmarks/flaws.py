@@ -11,6 +11,7 @@ import time
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,9 +29,10 @@ from tests.recipes import analysis_task
 from video_harness.core.quality import FLAWS, Flaw
 from video_harness.core.timebase import FrameRange
 from video_harness.media.decoder import Decoder
+from video_harness.media.glimpses import glimpses_of
 from video_harness.passes.camera.flaws.looks import LOOK_PX, look_at, look_of
 from video_harness.passes.camera.flaws.picture import flaw_of
-from video_harness.passes.camera.inspecting import Stretch
+from video_harness.passes.camera.inspecting import Stretch, seen_in
 from video_harness.passes.camera.watching import findings_in
 from video_harness.passes.indexing import indexer
 from video_harness.store.catalog import Catalog
@@ -144,7 +146,8 @@ def generated_take(source: str, first: int, frames: int, name: str) -> Path:
 def flaws_in(path: Path, shots: Iterable[FrameRange] = ()) -> list[LabelledRange]:
     with Decoder(path) as decoder:
         stretches = [Stretch(shot, shot, decoder.facts) for shot in shots or [decoder.facts.whole]]
-        return [each for each in findings_in(decoder, stretches) if each.label in FLAWS]
+        glimpses = list(glimpses_of(decoder, partial(seen_in, decoder.facts)))
+    return [each for stretch in stretches for each in findings_in(stretch, glimpses) if each.label in FLAWS]
 
 
 def takes() -> None:

@@ -9,6 +9,8 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +23,8 @@ from tests.clips import write_clip
 from video_harness.core.moves import MOVE_NAMES
 from video_harness.core.timebase import FrameRange
 from video_harness.media.decoder import Decoder
-from video_harness.passes.camera.inspecting import Stretch
+from video_harness.media.glimpses import glimpses_of
+from video_harness.passes.camera.inspecting import Stretch, seen_in
 from video_harness.passes.camera.watching import findings_in
 from video_harness.store.clip import LabelledRange
 
@@ -44,7 +47,9 @@ class Take(NamedTuple):
 def moves_found(path: Path, span: FrameRange | None = None) -> list[LabelledRange]:
     with Decoder(path) as decoder:
         span = span or FrameRange(0, decoder.facts.frames)
-        return [each for each in findings_in(decoder, [Stretch(span, span, decoder.facts)]) if each.label in MOVE_NAMES]
+        glimpses = glimpses_of(decoder, partial(seen_in, decoder.facts), span.source_in)
+        within = takewhile(lambda glimpse: glimpse.span.source_in < span.source_out, glimpses)
+        return [each for each in findings_in(Stretch(span, span, decoder.facts), within) if each.label in MOVE_NAMES]
 
 
 def takes_of(part: str) -> Iterator[Take]:

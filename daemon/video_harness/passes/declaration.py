@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from video_harness.core.facts import MediaKind
 from video_harness.core.settings import PERSONAL_PASSES, Settings
 from video_harness.models.loading import LoadedModels, ModelSpec
+from video_harness.passes.growing_clip import GrowingClip
 from video_harness.store.clip import Clip, Searchable
 from video_harness.store.sidecar import Run, Sidecar
 from video_harness.store.sidecar.records import Record
 
 if TYPE_CHECKING:
     from video_harness.media.decoder import Decoder
+    from video_harness.media.glimpses import Sweep
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +33,10 @@ class Work:
     """Where its thumbnails can be read."""
     clip: Clip
     """The shots, moments and passages that earlier passes found."""
+    growing: GrowingClip
+    """The shots and moments, for a pass that `keeps_pace`."""
+    sweep: "Sweep"
+    """Six to ten pictures a second, decoded once for all the passes that run together."""
     settings: Settings
     model: Any
     """The spec that was chosen from the pass's `models`. None if it has none, or subtitles stand in for it."""
@@ -64,6 +70,8 @@ class Pass:
     """Raising it makes earlier runs count as not done."""
     needs: tuple[str, ...] = ()
     """The passes whose findings it reads. Asking for this one runs them first."""
+    keeps_pace: bool = False
+    """It reads `work.growing` and not `work.clip`, so it can run while the picture pass does."""
     follows: str | None = None
     """A job that runs that pass runs this one too."""
     reads: Literal["picture", "sound"]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 from msgspec import Struct
 
 from video_harness.core.detections import Box
-from video_harness.core.errors import InvalidRequest, ModelError
+from video_harness.core.errors import HarnessError, InvalidRequest, ModelError
 from video_harness.core.facts import MediaFacts
 from video_harness.core.settings import Settings
 from video_harness.core.timebase import FrameRange
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from PIL import Image
 
 Outcome = TypeVar("Outcome")
+Outcomes = dict[str, bool | HarnessError]
+"""For each pass that was begun: whether it reached its end, or what went wrong."""
 _OLLAMA_BOX_PX = (480, 270)
 
 
@@ -62,6 +64,19 @@ class Analyse(Task[bool], frozen=True, kw_only=True):
         from video_harness.workers.analysis import analyse
 
         return analyse(self, toolkit)
+
+
+class AnalyseTogether(Task[Outcomes], frozen=True):
+    """Run several passes over one file at the same time, so that it is decoded once."""
+
+    tasks: tuple[Analyse, ...]
+
+    def perform(self, toolkit: Toolkit) -> Outcomes:
+        from video_harness.workers.analysis import analyse_together
+        from video_harness.workers.cluster.messages import without_cause
+
+        outcomes = analyse_together(self.tasks, toolkit).items()
+        return {name: without_cause(each) if isinstance(each, HarnessError) else each for name, each in outcomes}
 
 
 class AnswerQuestion(Task[str], frozen=True):

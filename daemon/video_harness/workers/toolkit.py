@@ -34,6 +34,8 @@ class Progress(Struct, frozen=True):
     """The model being fetched and its size, when `fraction` is of that and not of the task."""
     stage: str | None = None
     """What to call the work, if not by its operation's name."""
+    pass_name: str | None = None
+    """The pass whose `fraction` it is."""
 
 
 class Footprint(Struct, frozen=True):

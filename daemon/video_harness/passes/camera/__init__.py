@@ -50,6 +50,7 @@ CAMERA = Pass(
     label="Camera work",
     description="Finds pans, tilts, zooms and other moves, and what is shaky, soft or badly exposed.",
     needs=("picture",),
+    keeps_pace=True,
     reads="picture",
     cost=0.06,
     records=(CameraWork,),

@@ -1,16 +1,17 @@
-"""What the camera pass shows to each thing that judges its pictures, so that they all share one decode."""
+"""What the camera pass keeps of each picture, and the stretches that it judges."""
 
-from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from video_harness.core.facts import MediaFacts
 from video_harness.core.timebase import FrameRange
-from video_harness.media.motion.track import Track
+from video_harness.media.motion.flow import GREY_PX
 from video_harness.media.picture import Picture
-from video_harness.store.clip import LabelledRange
+from video_harness.passes.camera.flaws.looks import Look, look_at
+
+_LOOKS_PER_S = 2
 
 
 class Stretch(NamedTuple):
@@ -22,18 +23,14 @@ class Stretch(NamedTuple):
     facts: MediaFacts
 
 
-class Glimpse(NamedTuple):
-    """One of six to ten pictures a second. Damaged ones are left out."""
-
-    picture: Picture
+class Seen(NamedTuple):
     grey: NDArray[np.uint8]
     """Upright and 320 px long, as it was recorded: with no LUT and no tone mapping."""
+    look: Look | None
+    """Twice a second, since a look costs as much as decoding several pictures."""
 
 
-class Inspector(Protocol):
-    """One is made for each stretch. It must keep no pictures."""
-
-    def see(self, glimpse: Glimpse) -> None: ...
-
-    def findings(self, track: Track) -> Iterable[LabelledRange]:
-        """`track.frames` are those of the glimpses, of which there was at least one."""
+def seen_in(facts: MediaFacts, picture: Picture, span: FrameRange) -> Seen:
+    """What is kept of a glimpse."""
+    is_due = -span.source_in % max(1, round(facts.media_fps / _LOOKS_PER_S)) < span.frames
+    return Seen(picture.grey(GREY_PX), look_at(picture) if is_due else None)

@@ -1,66 +1,68 @@
-"""Decodes a clip once, a minute at a time, follows the camera through it, and shows it to the inspectors."""
+"""Follows the camera through a clip's glimpses, a minute at a time, and judges each shot's moves and flaws."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 from video_harness.core.timebase import FrameRange
-from video_harness.media.decoder import Decoder
-from video_harness.media.lut import load_lut
-from video_harness.media.motion.flow import GREY_PX, CameraFollower
-from video_harness.media.picture import Picture
-from video_harness.media.twins import cheapest_view
+from video_harness.media.glimpses import Glimpse, Viewer
+from video_harness.media.motion.flow import CameraFollower
 from video_harness.passes.camera import CameraWork
-from video_harness.passes.camera.flaws.inspector import FlawInspector
-from video_harness.passes.camera.inspecting import Glimpse, Inspector, Stretch
+from video_harness.passes.camera.flaws.handling import handling_flaws
+from video_harness.passes.camera.flaws.picture import picture_flaws
+from video_harness.passes.camera.inspecting import Seen, Stretch, seen_in
 from video_harness.passes.camera.telling import moves_in
 from video_harness.passes.declaration import Step, Work
 from video_harness.store.clip import Clip, LabelledRange
 
-_INSPECTORS: tuple[Callable[[Stretch], Inspector], ...] = (FlawInspector,)
 _SECTION_S = 60
 _CONTEXT_S = 2
 """Seen on either side of a section, so that what crosses its edge is judged alike from both."""
+_TRANSITION_S = 10
+"""A shot's clean end may lie this far before the boundary that closes it."""
 _GLIMPSES_PER_REPORT = 16
-_GAPS_S = (0.12, 0.17)
-"""The least and the most between two glimpses. The slack lets the decoder skip most B-frames."""
+_SWEEP_SHARE = 0.7
+"""Of a section's time. The rest goes on following the camera."""
 
 
 def watch(work: Work) -> Iterator[Step]:
-    facts = work.decoder.facts
-    length, context = (max(1, round(seconds * facts.media_fps)) for seconds in (_SECTION_S, _CONTEXT_S))
-    with cheapest_view(work.decoder, load_lut(work.lut) if work.lut else None, work.within) as view:
-        for start in range(int(work.run.resume or 0), facts.frames, length):
-            section = FrameRange(start, min(start + length, facts.frames))
-            stretches = _stretches(work.clip, section, context)
-            found = findings_in(view, stretches, lambda frame: work.report(frame / facts.frames))
+    facts, start = work.decoder.facts, int(work.run.resume or 0)
+    viewer = work.sweep.viewer(partial(seen_in, facts), max(0, start - _frames(work, _CONTEXT_S)))
+    return _steps(work, viewer, start)
+
+
+def _steps(work: Work, viewer: Viewer[Seen], from_frame: int) -> Iterator[Step]:
+    frames, length, context = work.decoder.facts.frames, _frames(work, _SECTION_S), _frames(work, _CONTEXT_S)
+    glimpses: list[Glimpse[Seen]] = []
+    with viewer:
+        for start in range(from_frame, frames, length):
+            section = FrameRange(start, min(start + length, frames))
+            glimpses = [each for each in glimpses if each.span.source_in >= start - context]
+            for count, glimpse in enumerate(viewer.before(section.source_out + context)):
+                glimpses.append(glimpse)
+                if count % _GLIMPSES_PER_REPORT == 0:
+                    work.report((start + _SWEEP_SHARE * max(0, glimpse.span.source_in - start)) / frames)
+            clip = work.growing.through(section.source_out + context + _frames(work, _TRANSITION_S))
+            found = (each for stretch in _stretches(clip, section, context) for each in findings_in(stretch, glimpses))
             records = [_record(each, section, work.run.number) for each in found if each.span.overlaps(section)]
-            yield Step(records, str(section.source_out), section.source_out / facts.frames)
+            yield Step(records, str(section.source_out), section.source_out / frames)
 
 
-def findings_in(
-    view: Decoder, stretches: list[Stretch], report: Callable[[int], None] = lambda frame: None
-) -> Iterator[LabelledRange]:
-    """The stretches are in order, and are decoded in one sweep, since a cut need not fall on a keyframe."""
-    stretch_at = {frame: each for each in stretches for frame in view.cheapest_frames(each.span, *_GAPS_S)}
-    for stretch, pictures in groupby(view.sweep(list(stretch_at)), lambda picture: stretch_at[picture.frame]):
-        yield from _inspected(stretch, pictures, report)
-
-
-def _inspected(stretch: Stretch, pictures: Iterable[Picture], report: Callable[[int], None]) -> Iterator[LabelledRange]:
-    inspectors = [make(stretch) for make in _INSPECTORS]
+def findings_in(stretch: Stretch, glimpses: Iterable[Glimpse[Seen]]) -> Iterator[LabelledRange]:
+    """Nothing is said of a stretch that is too short or too damaged to have been glimpsed."""
+    if not (within := [each for each in glimpses if each.span.source_in in stretch.span]):
+        return
     follower = CameraFollower(stretch.span, float(stretch.facts.media_fps))
-    for count, picture in enumerate(pictures):
-        glimpse = Glimpse(picture, picture.grey(GREY_PX))
+    for span, seen in within:
         # Frames that were exported from RAW are each held, and show nothing of how the camera got to the next.
-        follower.see(picture.frame, None if stretch.facts.held_frames > 1 else glimpse.grey)
-        for inspector in inspectors:
-            inspector.see(glimpse)
-        if count % _GLIMPSES_PER_REPORT == 0:
-            report(picture.frame)
+        follower.see(span.source_in, None if stretch.facts.held_frames > 1 else seen.grey)
     track = follower.track()
     yield from moves_in(track)
-    for inspector in inspectors:
-        yield from inspector.findings(track)
+    yield from picture_flaws([seen.look for _, seen in within if seen.look], track, stretch)
+    yield from handling_flaws(track, stretch.facts.whole)
+
+
+def _frames(work: Work, seconds: float) -> int:
+    return max(1, round(seconds * work.decoder.facts.media_fps))
 
 
 def _stretches(clip: Clip, section: FrameRange, context_frames: int) -> list[Stretch]:

@@ -37,6 +37,7 @@ OBJECTS = Pass(
     label="Objects",
     description="Finds and counts the people and everyday things in each moment.",
     needs=("picture",),
+    keeps_pace=True,
     reads="picture",
     cost=0.12,
     records=(ObjectsSeen,),

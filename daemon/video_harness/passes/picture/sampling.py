@@ -60,18 +60,19 @@ def _decoded(work: Work, view: Decoder, embed: bool) -> Iterator[list[_Shown] | 
     """Each section's pictures in batches, and then its end."""
     for section in scan(view, work.run.recipe.mode, work.run.resume):
         for start in range(0, len(section.moments) if embed else 0, _BATCH):
-            shown = (_first_decodable(moment, view, work.decoder) for moment in section.moments[start : start + _BATCH])
+            shown = (_first_decodable(moment, view, work) for moment in section.moments[start : start + _BATCH])
             if batch := list(filter(None, shown)):
                 yield batch
         yield _SectionEnd(section, list(work.decoder.damaged))
 
 
-def _first_decodable(moment: Moment, view: Decoder, original: Decoder) -> _Shown | None:
+def _first_decodable(moment: Moment, view: Decoder, work: Work) -> _Shown | None:
     """The moment's own frame, else one of its ends. None where all three are damaged."""
     for frame in (moment.source_frame, moment.span.source_in, moment.span.source_out - 1):
-        for decoder in dict.fromkeys((view, original)):
+        for decoder in dict.fromkeys((view, work.decoder)):
             with suppress(BadMedia):
-                return _Shown(Moment(moment.span, frame), decoder.picture_at(frame).displayed(EMBEDDED_PX))
+                work.growing.offer_sample(picture := decoder.picture_at(frame))
+                return _Shown(Moment(moment.span, frame), picture.displayed(EMBEDDED_PX))
     return None
 
 

@@ -24,6 +24,7 @@ TEXT = Pass(
     label="On-screen text",
     description="Reads slates, signs, titles and other writing in the picture.",
     needs=("picture",),
+    keeps_pace=True,
     reads="picture",
     cost=0.2,
     records=(ScreenText,),

@@ -202,6 +202,7 @@ class SidecarWriter:
     def start(self, recipe: Recipe, afresh: bool) -> Run:
         """Take up the unfinished run with this recipe, or begin a new one."""
         run = (None if afresh else self.sidecar.resumable(recipe)) or Run(self.sidecar.next_run_number, recipe)
+        self.sidecar.next_run_number = max(self.sidecar.next_run_number, run.number + 1)
         self._append([RunStart(run=run.number, recipe=recipe)])
         return run
 
