@@ -29,7 +29,7 @@ from tests.recipes import analysis_task
 from video_harness.core.quality import FLAWS, Flaw
 from video_harness.core.timebase import FrameRange
 from video_harness.media.decoder import Decoder
-from video_harness.media.glimpses import glimpses_of
+from video_harness.media.sweep import glimpses_of
 from video_harness.passes.camera.flaws.looks import LOOK_PX, look_at, look_of
 from video_harness.passes.camera.flaws.picture import flaw_of
 from video_harness.passes.camera.inspecting import Stretch, seen_in

@@ -23,7 +23,7 @@ from tests.clips import write_clip
 from video_harness.core.moves import MOVE_NAMES
 from video_harness.core.timebase import FrameRange
 from video_harness.media.decoder import Decoder
-from video_harness.media.glimpses import glimpses_of
+from video_harness.media.sweep import glimpses_of
 from video_harness.passes.camera.inspecting import Stretch, seen_in
 from video_harness.passes.camera.watching import findings_in
 from video_harness.store.clip import LabelledRange

@@ -11,8 +11,8 @@ from tests.speech import track, write_wav
 from video_harness.jobs.conditions import Conditions
 from video_harness.jobs.estimates import SpeedEstimates
 from video_harness.jobs.index_job import IndexJob
-from video_harness.jobs.scheduled_pass import ScheduledPass
 from video_harness.jobs.scheduler import Scheduler
+from video_harness.jobs.turn import Turn
 from video_harness.jobs.work_list import FileWork
 from video_harness.store.library.jobs import IndexOrder, StoredJob, StoredJobs
 
@@ -36,7 +36,7 @@ def indexed(engine, path):
 
 def test_files_go_pass_by_pass_and_progress_follows_them(engine):
     job, order_run, progress = job_of(engine, 3), [], []
-    job.advance(0, 0.75)
+    job.advance(0, "picture", 0.75)
     assert [each.progress for each in job.status().passes] == [0.25, 0]
     assert job.next_file(skipping={0}).place == 1
     job.fail_file(1, "It is torn.")
@@ -89,11 +89,11 @@ def test_a_name_that_is_not_utf8_fails_alone_and_is_reported(harness, tmp_path):
 @pytest.mark.parametrize(
     "broken",
     [
-        [(ScheduledPass, "__init__")],
-        [(ScheduledPass, "run"), (ScheduledPass, "fail")],
+        [(Turn, "__init__")],
+        [(Turn, "run"), (Turn, "fail")],
         [(IndexJob, "end_if_complete")],
         [(ThreadWorker, "run"), (StoredJobs, "save")],
-        [(Conditions, "keep_awake"), (ScheduledPass, "run")],
+        [(Conditions, "keep_awake"), (Turn, "run")],
     ],
 )
 def test_no_exception_ends_the_scheduler(engine, tmp_path, monkeypatch, broken):

@@ -40,6 +40,7 @@ class Jobs(Confined):
             passes=attempt.passes,
             mode=attempt.mode,
             force=request.force,
+            only_new=request.only_new,
             scheduler=request.scheduler,
             environment=caller.environment,
             within=str(within) if within else None,

@@ -66,7 +66,7 @@ class Lists(Confined):
             media = footage.named(media_id)
         except UnknownMedia:
             return False
-        if not ((summary := footage.summary(media.media_id)) and summary.moments):
+        if not ((summary := footage.summary(media.media_id)) and summary.moments and not summary.is_rough):
             # An unindexed clip has no thumbnails by which to recognise it after a rewrite, so fingerprint it. That
             # could not be done earlier if it was selected while offline.
             footage.rewrites.prepare_for(media.media_id)

@@ -1,5 +1,7 @@
 """Makes a request and waits for it, showing progress if it takes a while."""
 
+from collections.abc import Callable
+
 from video_harness.cli.output import warn
 from video_harness.cli.progress import progress_display
 from video_harness.core.errors import Cancelled
@@ -16,8 +18,8 @@ def call(request: Request[Result]) -> Result:
     return Client(Home.current()).call(request, follow)
 
 
-def follow(job_id: str) -> JobStatus:
-    """Wait for a job to end. Ctrl-C cancels it."""
+def follow(job_id: str, until: Callable[[JobStatus], bool] = lambda status: False) -> JobStatus:
+    """Wait for a job to end, or to have come far enough. Ctrl-C cancels it."""
     warned: set[str] = set()
 
     def poll(wait_s: float) -> JobStatus:
@@ -29,9 +31,9 @@ def follow(job_id: str) -> JobStatus:
         return status
 
     try:
-        if (status := poll(_QUIET_WAIT_S)).status == "running":
+        if (status := poll(_QUIET_WAIT_S)).status == "running" and not until(status):
             with progress_display() as display:
-                while (status := poll(_REDRAW_S)).status == "running":
+                while (status := poll(_REDRAW_S)).status == "running" and not until(status):
                     display(status)
     except KeyboardInterrupt:
         call(CancelJob(job_id))

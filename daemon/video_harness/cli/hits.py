@@ -70,6 +70,7 @@ def _notes(hit: Hit) -> str:
     notes += [own] if (own := ClipMarks(hit.marks).opinion_of(hit.span).heading) else []
     places = dict.fromkeys(use.name for use in hit.used)
     notes += [f"used in {' and '.join(places)}"] * bool(places)
+    notes += ["rough"] * hit.rough
     notes += [f"to within {hit.within_frames} frames"] * bool(hit.within_frames)
     notes += [f"picture: {Path(hit.picture.path).name} at {hit.picture.timecode_in}"] if hit.picture else []
     notes += [f"other camera: {Path(angle.path).name} at {angle.timecode_in}" for angle in hit.angles]
@@ -102,8 +103,8 @@ def explain(found: Found, request: Search, *, offers_nearest: bool = True) -> No
         warn(f"{found.hidden} hidden by you. See `video-harness rejections`, or undo that with `{restore}`.")
     if request.verify and found.hits and not found.verifiable:
         warn("Nothing was verified: the query has no plain words to check the picture against.")
-    if found.indexing:
-        warn(f"Not indexed yet: {count(found.indexing, 'clip')}. `video-harness jobs` shows what is under way.")
+    if (unsearched := found.indexing - found.rough) > 0:
+        warn(f"Not indexed yet: {count(unsearched, 'clip')}. `video-harness jobs` shows what is under way.")
     for folder in found.unindexed_folders:
         remedy = shlex.join(["video-harness", "index", folder.path])
         warn(f"Not indexed, and so not searched: {count(folder.clips, 'clip')} in {folder.path}. Run `{remedy}`.")

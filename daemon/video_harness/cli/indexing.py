@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import click
@@ -14,18 +14,19 @@ from video_harness.core.errors import error_from
 from video_harness.core.facts import PassName, SampleMode
 from video_harness.core.serial import from_plain
 from video_harness.protocol.footage import Forget
-from video_harness.protocol.jobs import FileReport, Index
+from video_harness.protocol.jobs import FileReport, Index, JobStatus
+
+_WORTH_WAITING_S = 5
 
 
-def index_and_wait(request: Index, already_said: Sequence[FileReport] = ()) -> list[FileReport]:
+def index_and_wait(request: Index, until: Callable[[JobStatus], bool] = lambda status: False) -> list[FileReport]:
     """Reports each bad file on standard error."""
-    status = follow(call(request).job_id)
+    status = follow(call(request).job_id, until)
     reports = from_plain(status.result or [], list[FileReport])
     problems = dict.fromkeys(report.error for report in reports if report.error)
     if status.error and not problems:
         raise error_from(status.error.code, status.error.message)
-    said = set(_warnings(already_said))
-    for line in [*(each for each in _warnings(reports) if each not in said), *problems]:
+    for line in [*_warnings(reports), *problems]:
         warn(line)
     return reports
 
@@ -39,14 +40,20 @@ def exit_status(reports: list[FileReport]) -> int:
     return int(any(report.error for report in reports))
 
 
-def index_new_files(scope: tuple[str, ...]) -> int:
-    """Give new files in the scope the passes that judge a picture. Offline paths and names are searched as they are."""
+def index_new_files(scope: tuple[str, ...], *, roughly: bool = False) -> int:
+    """Give new files in the scope the passes that judge a picture. Offline paths and names are searched as they are.
+
+    If `roughly` will do, a long job is left running once every clip has had its first look.
+    """
+
+    def will_do(status: JobStatus) -> bool:
+        is_nearly_done = status.seconds_left is not None and status.seconds_left < _WORTH_WAITING_S
+        return roughly and status.is_roughly_searchable and not is_nearly_done
+
     present = tuple(path for path in scope if os.path.isabs(path) and os.path.lexists(path))
-    reports = index_and_wait(Index(present, passes=("picture",))) if present else []
-    # Not the files that were searchable already, of which an archive may have days' worth without this pass.
-    if new := tuple(report.path for report in reports if report.status == "indexed" and report.moments):
-        reports += index_and_wait(Index(new, passes=("camera", "objects")), already_said=reports)
-    return exit_status(reports)
+    # Not the files that were searchable already, of which an archive may have days' worth without these passes.
+    request = Index(present, passes=("picture", "camera", "objects"), only_new=True)
+    return exit_status(index_and_wait(request, until=will_do)) if present else 0
 
 
 @command("index")

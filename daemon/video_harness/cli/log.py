@@ -64,10 +64,7 @@ def overview(paths: tuple[str, ...]) -> None:
 def _analyse_new_files(paths: tuple[str, ...]) -> int:
     """Not those that were indexed already, of which an archive may have days' worth that lack a pass."""
     present = tuple(path for path in paths if os.path.isabs(path) and os.path.lexists(path))
-    reports = index_and_wait(Index(present, passes=("picture",))) if present else []
-    if new := tuple(report.path for report in reports if report.status == "indexed"):
-        reports += index_and_wait(Index(new), already_said=reports)
-    return exit_status(reports)
+    return exit_status(index_and_wait(Index(present, only_new=True))) if present else 0
 
 
 def _every_shot(paths: tuple[str, ...]) -> LogPage:

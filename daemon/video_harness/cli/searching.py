@@ -30,14 +30,25 @@ from video_harness.protocol.searching import Search
 )
 @click.option("--verify", is_flag=True, help="Have the vision-language model check each hit.")
 @click.option("--group/--no-group", default=True, help="Fold retakes and copies under the best of them.")
-def search(query: str, paths: tuple[str, ...], like: str | None, frame: int | None, **options: Any) -> int:
+@click.option(
+    "--wait/--no-wait",
+    default=None,
+    help="Index a new card in full first, as --json does, or answer once it is roughly searchable.",
+)
+def search(
+    query: str, paths: tuple[str, ...], like: str | None, frame: int | None, wait: bool | None, **options: Any
+) -> int:
     """Search all indexed footage, or only PATHS after indexing what is new there.
 
     Put -- before a QUERY that begins with a minus, such as -camera:fx3.
     """
     request = Search(query, paths, **options, **example_given(like, frame))
-    status = index_new_files(paths)
+    waits = click.get_current_context().meta["json"] if wait is None else wait
+    status = index_new_files(paths, roughly=not waits)
     found = call(request)
+    # A filter such as move: can say nothing of a clip that is only roughly indexed.
+    if paths and wait is None and found.rough and any(way.needed and way.not_searched for way in found.ways):
+        status, found = index_new_files(paths), call(request)
     show(found.hits, lambda: print_hits(found.hits))
     explain(found, request)
     return status

@@ -99,10 +99,8 @@ class Selector(Confined):
         for way in found.gaps:
             remedy = f"Index them with the {way.pass_name} pass."
             self._caller.warn(f"{way.label} not searched in {way.not_searched} of the clips. {remedy}")
-        if found.indexing:
-            self._caller.warn(
-                f"Not indexed yet, and so not searched: {found.indexing} of the clips. Repeat once they are."
-            )
+        if (unsearched := found.indexing - found.rough) > 0:
+            self._caller.warn(f"Not indexed yet, and so not searched: {unsearched} of the clips. Repeat once they are.")
         for folder in found.unindexed_folders:
             self._caller.warn(
                 f"Not indexed, and so not searched: {folder.clips} of the clips in {folder.path}. Index it."

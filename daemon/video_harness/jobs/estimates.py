@@ -1,62 +1,98 @@
 """Learns how fast each pass runs on this machine, to say how long work will take."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from video_harness.passes.table import all_passes
+from video_harness.core.facts import PassName
+from video_harness.passes.table import pass_named
 
-# Starting guesses, like each pass's declared cost, count as a few seconds of evidence.
 _GUESSED_BYTES_PER_FOOTAGE_S = 1_000_000
-_GUESS_WEIGHT_S = 10.0
-# Opening a file and embedding its first frame cost about as much as this much footage.
-_OVERHEAD_S = 3.0
-_DECAY = 0.9
+_GUESS_WEIGHT_S = 2.0
+"""A starting guess counts as this much evidence."""
+_HALF_LIFE_S = 300
+_ENOUGH_EVIDENCE_S = 2.0
+_HD_PIXELS = 1920 * 1080
 _ROUNDING_ERROR = 1e-6
+
+
+class Extent(NamedTuple):
+    """How much there is of a file. One that has not been opened has only its size."""
+
+    size_bytes: int
+    duration_s: float | None = None
+    pixels: int = 0
 
 
 @dataclass
 class Workload:
-    """A sum over files. One that has not been opened yet is judged by its size."""
+    """A sum over files."""
 
     files: float = 0.0
     footage_s: float = 0.0
+    hd_footage_s: float = 0.0
+    """Weighted by the size of its picture, so that a second of 4K counts as four."""
     unopened_bytes: float = 0.0
 
-    def add(self, duration_s: float | None, size_bytes: int, share: float) -> None:
+    def add(self, file: Extent, share: float) -> None:
         """A negative share takes a file out again."""
         self.files += share
-        if duration_s is None:
-            self.unopened_bytes += share * size_bytes
+        if file.duration_s is None:
+            self.unopened_bytes += share * file.size_bytes
         else:
-            self.footage_s += share * duration_s
+            self.footage_s += share * file.duration_s
+            self.hd_footage_s += share * file.duration_s * file.pixels / _HD_PIXELS
 
 
+@dataclass
 class _Ratio:
-    """A running ratio that favours recent evidence."""
+    """Of two sums, in which evidence fades as more comes."""
 
-    def __init__(self, guess: float) -> None:
-        self._amount, self._footage_s = guess * _GUESS_WEIGHT_S, _GUESS_WEIGHT_S
+    amount: float = 0.0
+    per: float = 0.0
 
-    @property
-    def per_footage_s(self) -> float:
-        return self._amount / self._footage_s
+    def add(self, amount: float, per: float, spent_s: float) -> None:
+        kept = 0.5 ** (spent_s / _HALF_LIFE_S)
+        self.amount, self.per = self.amount * kept + amount, self.per * kept + per
 
-    def add(self, amount: float, footage_s: float) -> None:
-        self._amount = self._amount * _DECAY + amount
-        self._footage_s = self._footage_s * _DECAY + footage_s
+    def starting_from(self, guess: float) -> float:
+        return (self.amount + guess * _GUESS_WEIGHT_S) / (self.per + _GUESS_WEIGHT_S)
 
 
 class SpeedEstimates:
-    def __init__(self) -> None:
-        self._seconds = {name: _Ratio(declared.cost) for name, declared in all_passes().items()}
-        self._bytes = _Ratio(_GUESSED_BYTES_PER_FOOTAGE_S)
+    """Each pass declares its cost. This learns by how much the machine and the footage depart from that."""
 
-    def estimate_s(self, pass_name: str, work: Workload) -> float:
+    def __init__(self) -> None:
+        self._slowness: dict[PassName, _Ratio] = defaultdict(_Ratio)
+        self._overall, self._bytes, self._hd = _Ratio(), _Ratio(), _Ratio()
+
+    @property
+    def has_evidence(self) -> bool:
+        return self._overall.amount >= _ENOUGH_EVIDENCE_S
+
+    def estimate_s(self, pass_name: PassName, work: Workload) -> float:
         if work.files < _ROUNDING_ERROR:
             return 0.0
-        footage_s = work.footage_s + work.unopened_bytes / self._bytes.per_footage_s + work.files * _OVERHEAD_S
-        return footage_s * self._seconds[pass_name].per_footage_s
+        slowness = self._slowness[pass_name].starting_from(self._overall.starting_from(1))
+        return self._declared_s(pass_name, work) * slowness
 
-    def learn(self, pass_name: str, duration_s: float, size_bytes: int, fraction: float, spent_s: float) -> None:
-        footage_s = (duration_s + _OVERHEAD_S) * fraction
-        self._seconds[pass_name].add(spent_s, footage_s)
-        self._bytes.add(size_bytes * fraction, footage_s)
+    def learn(self, file: Extent, fractions: Mapping[PassName, float], spent_s: float) -> None:
+        """Passes that run together share the machine, so each is taken to be as slow as all of them."""
+        declared_s = 0.0
+        for name, fraction in fractions.items():
+            (work := Workload()).add(file, fraction)
+            declared_s += self._declared_s(name, work)
+        for ratio in (self._overall, *(self._slowness[name] for name in fractions)):
+            ratio.add(spent_s, declared_s, spent_s)
+        if file.duration_s:
+            footage_s = file.duration_s * max(fractions.values())
+            self._bytes.add(file.size_bytes * max(fractions.values()), footage_s, spent_s)
+            self._hd.add(footage_s * file.pixels / _HD_PIXELS, footage_s, spent_s)
+
+    def _declared_s(self, pass_name: PassName, work: Workload) -> float:
+        declared = pass_named(pass_name)
+        unopened_s = work.unopened_bytes / self._bytes.starting_from(_GUESSED_BYTES_PER_FOOTAGE_S)
+        decoded_s = work.hd_footage_s + unopened_s * self._hd.starting_from(1)
+        footage_s = (1 - declared.decoding_share) * (work.footage_s + unopened_s) + declared.decoding_share * decoded_s
+        return declared.cost * footage_s + declared.cost_per_clip * work.files

@@ -52,7 +52,7 @@ class FanOut:
         added = {} if held else dict(self._tasks_to_send())
         withdrawn = list(self._sent) if held else []
         for key in withdrawn:
-            job.restart_pass(self._sent.pop(key).scheduled.place)
+            job.restart_passes(self._sent.pop(key).scheduled.place)
         if job.next_file():
             request = Exchange(address=self._address, added=added, withdrawn=withdrawn, stall_s=limits.stall_s)
             self._take_in(self._link.run(request, limits, lambda progress: None))
@@ -63,7 +63,7 @@ class FanOut:
         while len(self._sent) < max(self._workers, 1) and job.state == "running" and not job.absent_drive:
             if (file := job.next_file(skipping={sent.scheduled.place for sent in self._sent.values()})) is None:
                 return
-            scheduled, key = ScheduledPass(job, file, self._stores), uuid.uuid4().hex
+            scheduled, key = ScheduledPass(job, file.place, file.pending[0], self._stores), uuid.uuid4().hex
             with _failing(scheduled):
                 if task := scheduled.begin():
                     cluster_task = ClusterTask(task, _runs_needed_by(task))
@@ -76,7 +76,8 @@ class FanOut:
         for warning in news.warnings:
             job.warn(warning)
         for key, fraction in news.fractions.items():
-            job.advance(self._sent[key].scheduled.place, fraction)
+            scheduled = self._sent[key].scheduled
+            job.advance(scheduled.place, scheduled.pass_name, fraction)
         for key, outcome in news.outcomes.items():
             sent = self._sent.pop(key)
             with _failing(sent.scheduled):
@@ -92,10 +93,8 @@ class FanOut:
             raise WorkerFailed("The cluster sent back an incomplete run. Index it again.")
         run.add_to_sidecar(task.sidecar_folder)
         catalog.refresh(task.media_id)
-        scheduled.finish(task)
-        self._job.record_speed(
-            scheduled.place, scheduled.pass_name, 1, (time.monotonic() - sent.at) / max(self._workers, 1)
-        )
+        scheduled.finish(task, spent_s := time.monotonic() - sent.at)
+        self._job.record_speed(scheduled.place, {scheduled.pass_name: 1}, spent_s / max(self._workers, 1))
 
 
 def _runs_needed_by(task: Analyse) -> list[WholeRun]:

@@ -1,10 +1,11 @@
 """One request to index. The scheduler and the inventory report what happened, and only the job changes its state."""
 
+import os
 import threading
 import time
-from collections.abc import Container
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
-from itertools import starmap
+from itertools import islice, starmap
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from video_harness.jobs.table import Job
 from video_harness.jobs.work_list import FileWork, WorkList
 from video_harness.media.files.paths import printable
 from video_harness.media.files.skipped import summary_of_skipped
+from video_harness.passes.picture import PICTURE
+from video_harness.passes.rough import ROUGH
 from video_harness.passes.speech import SPEECH
 from video_harness.passes.table import needs_of, pass_named
 from video_harness.protocol.jobs import Failure, FileReport, JobState, JobStatus, PassProgress
@@ -25,6 +28,8 @@ from video_harness.store.library.failures import Attempt, Failures
 from video_harness.store.library.jobs import StoredJob
 from video_harness.store.sidecar.share import Share
 
+_MOST_NAMED = 3
+_MOST_MOVED_UP = 100
 UNHEARD = "It is a sound file. To search what is said in it, transcribe it with the speech pass."
 
 
@@ -33,12 +38,13 @@ class IndexJob(Job):
 
     def __init__(self, stored: StoredJob, catalog: Catalog, failures: Failures, estimates: SpeedEstimates) -> None:
         self.order = order = stored.order
-        names = ", ".join(printable(Path(path).name) for path in order.paths[:3])
-        super().__init__(f"index {names}{', …' * (len(order.paths) > 3)}", stored.job_id)
+        super().__init__(printable(_title(order.paths)), stored.job_id)
         self.asked_at, self.paused = stored.asked_at, stored.paused
         self.settings = Settings()
         self.share: Share | None = None
         self.has_inventory = False
+        self.looks_first = False
+        """Whether its clips are given the rough pass."""
         self.absent_drive: str | None = None
         self.fanning_out = threading.Lock()
         self._catalog, self._failures, self._estimates = catalog, failures, estimates
@@ -114,6 +120,9 @@ class IndexJob(Job):
         name = f"downloading {model}"
         self._download = (self._download or Stage(name)).after(name, fraction)
 
+    def end_download(self) -> None:
+        self._download = None
+
     def warn(self, warning: str) -> None:
         with self._lock:
             self._warnings[printable(warning)] = None
@@ -137,17 +146,35 @@ class IndexJob(Job):
     def relocate(self, place: int, path: Path, media_id: str | None) -> None:
         self._change(place, path=path, media_id=media_id)
 
-    def advance(self, place: int, fraction: float) -> None:
-        """Within the file's current pass."""
-        self._download = None
-        self._change(place, fraction=max(self.file_at(place).fraction, fraction))
+    def look_first(self, places: Sequence[int]) -> None:
+        """Those files get the rough pass, and then the others, in that order."""
+        with self._lock:
+            for file in map(self.file_at, places):
+                if file.pending[:1] == (PICTURE.name,) and ROUGH.name not in file.needed:
+                    self._change(file.place, needed=(ROUGH.name, *file.needed), pending=(ROUGH.name, *file.pending))
+                    self.looks_first = True
 
-    def record_speed(self, place: int, pass_name: PassName, fraction: float, spent_s: float) -> None:
-        if (file := self.file_at(place)).duration_s is not None:
-            self._estimates.learn(pass_name, file.duration_s, file.size_bytes, fraction, spent_s)
+    def move_up(self, media_ids: Container[str]) -> None:
+        """They keep their order among themselves."""
+        with self._lock:
+            named = list(islice((file for file in self._work.waiting() if file.media_id in media_ids), _MOST_MOVED_UP))
+            now = time.time()
+            for file in reversed(named):
+                self._work.update(replace(file, searched_at=now))
 
-    def restart_pass(self, place: int) -> None:
-        self._change(place, fraction=0.0)
+    def advance(self, place: int, pass_name: PassName, fraction: float) -> None:
+        with self._lock:
+            file = self.file_at(place)
+            self._change(place, fractions={**file.fractions, pass_name: max(file.fraction_of(pass_name), fraction)})
+
+    def record_speed(self, place: int, fractions: Mapping[PassName, float], spent_s: float) -> None:
+        file = self.file_at(place)
+        suited = {name: fraction for name, fraction in fractions.items() if pass_named(name).suits(file.kind)}
+        if suited and file.duration_s is not None:
+            self._estimates.learn(file.extent, suited, spent_s)
+
+    def restart_passes(self, place: int) -> None:
+        self._change(place, fractions={})
 
     def count_crash(self, place: int) -> int:
         return self._change(place, crashes=self.file_at(place).crashes + 1).crashes
@@ -156,7 +183,7 @@ class IndexJob(Job):
         """A pass that was copied from the shared folder, or skipped, is no work of this job's."""
         file = self.file_at(place)
         needed = file.needed if was_run else _without(file.needed, pass_name)
-        self._record_outcome(self._change(place, needed=needed, pending=_without(file.pending, pass_name), fraction=0))
+        self._record_outcome(self._change(place, needed=needed, pending=_without(file.pending, pass_name)))
 
     def fail_file(self, place: int, message: str, pass_name: PassName | None = None) -> None:
         """Gives up that pass and those that need it. With no pass, or a required one, it gives up the file."""
@@ -166,13 +193,18 @@ class IndexJob(Job):
             pending = tuple(name for name in others if pass_name not in needs_of(name))
         self._record_outcome(self._change(place, error=printable(message), failed_pass=pass_name, pending=pending))
 
-    def fail_pass(self, pass_name: PassName, message: str) -> None:
+    def fail_pass(self, pass_name: PassName, cause: str) -> None:
         for file in self.files:
-            if pass_name in file.pending:
-                self.fail_file(file.place, message, pass_name)
+            if pass_name in file.pending and pass_named(pass_name).is_required:
+                self.fail_file(file.place, cause, pass_name)
+            elif pass_name in file.pending:
+                lost = (name for name in file.pending if pass_name in needs_of(name) and not pass_named(name).follows)
+                given_up = {**file.given_up, **dict.fromkeys((pass_name, *lost), cause)}
+                self._change(file.place, given_up=given_up)
+                self.fail_file(file.place, _only_skipped(given_up), pass_name)
 
-    def skip_pass(self, pass_name: PassName, warning: str) -> None:
-        self.warn(warning)
+    def skip_pass(self, pass_name: PassName, cause: str) -> None:
+        self.warn(_only_skipped({pass_name: cause}))
         for file in self.files:
             if pass_name in file.pending:
                 self.finish_pass(file.place, pass_name, was_run=False)
@@ -208,7 +240,10 @@ class IndexJob(Job):
 
     def _measured(self, file: FileWork) -> FileWork:
         summary = self._catalog.summary(file.media_id) if file.media_id and file.copy_of is None else None
-        return replace(file, duration_s=summary.duration_s, shots=summary.shots) if summary else file
+        if summary is None:
+            return file
+        pixels = summary.width * summary.height
+        return replace(file, kind=summary.kind, duration_s=summary.duration_s, pixels=pixels, shots=summary.shots)
 
     def _record_outcome(self, file: FileWork) -> None:
         order = self.order
@@ -222,19 +257,21 @@ class IndexJob(Job):
 
     def _status_now(self) -> JobStatus:
         state, passes, whole_s, left_s = self.state, [], 0.0, 0.0
-        for name in self.order.passes:
+        for name in self._work.whole:
             cost_s, rest_s = (
                 self._estimates.estimate_s(name, each[name]) for each in (self._work.whole, self._work.left)
             )
             progress = round(1 - rest_s / cost_s, 4) if cost_s else float(self.has_inventory)
-            passes.append(PassProgress(name=name, progress=progress, seconds_left=round(rest_s, 1)))
+            if name != ROUGH.name:
+                passes.append(PassProgress(name=name, progress=progress, seconds_left=round(rest_s, 1)))
             whole_s, left_s = whole_s + cost_s, left_s + rest_s
         if self.has_inventory and whole_s:
             # Estimates are revised as clips are measured, and a bar should never run backwards.
             self._furthest = max(self._furthest, min(0.99, 1 - left_s / whole_s))
         activity = self._activity or ("queued" if self.has_inventory else "looking for footage")
         stage = (self._download or Stage(self.hold or activity)) if state == "running" else Stage(state)
-        is_estimated, is_reported = state == "running" and self.has_inventory, state in ("done", "failed")
+        is_under_way, is_reported = state == "running" and self.has_inventory, state in ("done", "failed")
+        is_estimated = is_under_way and (self._estimates.has_evidence or not self._work.unopened)
         skipped = {} if state == "running" else self._still_skipped()
         return JobStatus(
             job_id=self.job_id,
@@ -243,6 +280,7 @@ class IndexJob(Job):
             stage=stage.name,
             progress=1.0 if is_reported else round(stage.fraction or self._furthest, 4),
             seconds_left=stage.seconds_left or (round(left_s, 1) if is_estimated else None),
+            is_roughly_searchable=is_under_way and self.looks_first and not self._work.waits_for(ROUGH.name),
             shots_found=self._work.shots,
             passes=passes,
             warnings=[*self._warnings, *summary_of_skipped(skipped)],
@@ -273,6 +311,19 @@ class IndexJob(Job):
             warnings=damage + [UNHEARD] * unheard + findings,
             error=error,
         )
+
+
+def _title(paths: tuple[str, ...]) -> str:
+    if len(paths) <= _MOST_NAMED:
+        return f"index {', '.join(Path(path).name for path in paths)}"
+    folder = Path(os.path.commonpath(paths)).name
+    return f"index {len(paths):,} items{f' in {folder}' * bool(folder)}"
+
+
+def _only_skipped(causes: Mapping[PassName, str]) -> str:
+    *others, last = causes
+    which = f"{', '.join(others)} and {last} passes were" if others else f"{last} pass was"
+    return f"{' '.join(dict.fromkeys(causes.values()))} Only the {which} skipped, and the rest can be searched."
 
 
 def _skip_report(path: Path, reason: str) -> FileReport:

@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 from video_harness.core.errors import BadMedia, HarnessError
-from video_harness.core.facts import PassName
+from video_harness.core.facts import SOUND_SUFFIXES, MediaKind, PassName
+from video_harness.core.still_formats import STILL_SUFFIXES
 from video_harness.jobs.index_job import IndexJob
 from video_harness.jobs.recipes import Recipes
 from video_harness.jobs.stand_ins import give_way_to_proxy
@@ -16,6 +17,7 @@ from video_harness.media.files.network import answers, is_there, no_answer
 from video_harness.media.files.paths import as_on_disk, leads_inside
 from video_harness.media.files.sequence import ImageSequence
 from video_harness.media.files.walk import walk_footage, why_left_out
+from video_harness.passes.picture import PICTURE
 from video_harness.passes.table import pass_named, passes
 from video_harness.store.catalog import Catalog
 from video_harness.store.library import Library
@@ -96,7 +98,9 @@ class Inventory:
                 self._join_parts(sequence, media_id)
             first = self._first_copies.get(media_id)
             needed = self._passes_needed(path, media_id) if first is None else ()
-            file = FileWork(path, media_id, size_bytes, needed=needed, pending=needed, copy_of=first)
+            file = FileWork(
+                path, media_id, size_bytes, needed=needed, pending=needed, copy_of=first, kind=_likely_kind(path)
+            )
             self._first_copies.setdefault(media_id, self._job.add_file(file).place)
 
     def _join_parts(self, sequence: ImageSequence, media_id: str) -> None:
@@ -116,5 +120,13 @@ class Inventory:
             finished = [recipe for name, recipe in summary.finished.items() if name in passes()]
             self._job.share.publish_missing(media_id, finished)
         undone = {name for name in order.passes if not self._recipes.is_done(summary, name, path)}
+        if order.only_new and PICTURE.name not in undone:
+            return ()
         # A new transcript outdates what was made from the old one.
         return tuple(name for name in order.passes if name in undone or pass_named(name).follows in undone)
+
+
+def _likely_kind(path: Path) -> MediaKind:
+    if path.suffix.lower() in SOUND_SUFFIXES:
+        return "sound"
+    return "still" if path.suffix.lower() in STILL_SUFFIXES and not ImageSequence.at(path) else "video"

@@ -1,4 +1,4 @@
-"""Keeps the indexing jobs, and decides which pass of which file runs next."""
+"""Keeps the indexing jobs, and decides which file has the next turn on a worker."""
 
 import logging
 import sqlite3
@@ -6,7 +6,7 @@ import threading
 import time
 import uuid
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -16,12 +16,13 @@ from video_harness.jobs.conditions import Conditions
 from video_harness.jobs.estimates import SpeedEstimates
 from video_harness.jobs.failure import failure_of
 from video_harness.jobs.fan_out import FanOut
+from video_harness.jobs.first_look import worth_a_first_look
 from video_harness.jobs.index_job import IndexJob
 from video_harness.jobs.inventory import Inventory
 from video_harness.jobs.old_facts import OldFacts
 from video_harness.jobs.rewrites import Rewrites
-from video_harness.jobs.scheduled_pass import ScheduledPass
 from video_harness.jobs.table import EndedJob, Job, JobTable
+from video_harness.jobs.turn import Turn
 from video_harness.media.files.paths import seems_inside
 from video_harness.passes.table import passes, record_types
 from video_harness.store.library.jobs import IndexOrder, StoredJob
@@ -73,6 +74,11 @@ class Scheduler:
         job.end("cancelled")
         if isinstance(job, IndexJob):
             self._save(job)
+
+    def move_up(self, media_ids: Set[str]) -> None:
+        """Those that are waiting to be indexed go first."""
+        for job in self._running_jobs():
+            job.move_up(media_ids)
 
     def paused_watching_jobs(self, folder: Path) -> list[IndexJob]:
         """Those that watching has started for files in the folder."""
@@ -136,6 +142,10 @@ class Scheduler:
             Rewrites(self._stores, self._workers.interactive, job.settings, job.order.real_folder).follow_all()
             old_facts = OldFacts(self._stores, self._workers.interactive, job.settings, job.order.real_folder)
             old_facts.correct(file.media_id for file in job.files)
+            if not job.order.scheduler:
+                job.look_first(
+                    worth_a_first_look(job.files, self._stores.catalog, is_busy=len(self._running_jobs()) > 1)
+                )
             with self._changed:
                 job.end_inventory()
                 self._changed.notify()
@@ -177,29 +187,29 @@ class Scheduler:
             except Exception:
                 log.exception("Job %s will not survive a restart", job.job_id)
 
-    def _worker_for(self, scheduled: ScheduledPass) -> Worker:
-        return self._workers.model if scheduled.needs_large_model else self._workers.index
+    def _worker_for(self, turn: Turn) -> Worker:
+        return self._workers.model if turn.needs_large_model else self._workers.index
 
     def _running_jobs(self) -> list[IndexJob]:
         return [job for job in self._jobs.all() if isinstance(job, IndexJob) and job.state == "running"]
 
-    def _best_pass(self) -> ScheduledPass | None:
+    def _best_turn(self) -> Turn | None:
         candidates = []
         for job in self._running_jobs():
             if job.has_inventory and not job.order.scheduler and (file := job.next_file()):
                 with self._failing(job):
-                    scheduled = ScheduledPass(job, file, self._stores)
-                    job.wait_for(self._awaited_by(scheduled))
+                    turn = Turn(job, file, self._stores)
+                    job.wait_for(self._awaited_by(turn))
                     if not job.hold:
-                        candidates.append(scheduled)
-        return min(candidates, key=lambda scheduled: scheduled.rank, default=None)
+                        candidates.append(turn)
+        return min(candidates, key=lambda turn: turn.rank, default=None)
 
-    def _awaited_by(self, scheduled: ScheduledPass) -> str | None:
-        if self._callers[self._worker_for(scheduled)]:
+    def _awaited_by(self, turn: Turn) -> str | None:
+        if self._callers[self._worker_for(turn)]:
             return "a question to be answered"
-        if self._worker_for(scheduled) is not self._workers.model:
+        if self._worker_for(turn) is not self._workers.model:
             return None
-        job = scheduled.job
+        job = turn.job
         if not (job.order.requested or job.settings.captions_on_battery) and self._conditions.on_battery():
             return "mains power"
         return "free memory" if self._conditions.short_of_memory() else None
@@ -207,46 +217,46 @@ class Scheduler:
     def _work(self) -> None:
         while not self._closing:
             try:
-                if scheduled := self._wait_for_work():
-                    with self._failing(scheduled.job):
-                        self._run(scheduled)
-                        self._release_if_unneeded(self._worker_for(scheduled))
-                        self._end_if_complete(scheduled.job)
+                if turn := self._wait_for_work():
+                    with self._failing(turn.job):
+                        self._run(turn)
+                        self._release_if_unneeded(self._worker_for(turn))
+                        self._end_if_complete(turn.job)
             except Exception:
                 # All indexing depends on this one thread.
                 log.exception("The scheduler failed, and will try again")
                 time.sleep(_RECHECK_HOLDS_S)
 
     def _release_if_unneeded(self, worker: Worker) -> None:
-        upcoming = self._best_pass()
+        upcoming = self._best_turn()
         # With no work left, the index worker waits briefly for new files. The model worker holds too much memory to.
         outlived = self._worker_for(upcoming) is not worker if upcoming else worker is self._workers.model
         if outlived and not self._callers[worker]:
             worker.release()
 
-    def _run(self, scheduled: ScheduledPass) -> None:
+    def _run(self, turn: Turn) -> None:
         def should_yield() -> bool:
-            self._conditions.keep_awake(scheduled.job.settings.keep_awake)
-            best = self._best_pass()
-            return best is None or best.job is not scheduled.job
+            self._conditions.keep_awake(turn.job.settings.keep_awake)
+            best = self._best_turn()
+            return best is None or best.job is not turn.job or best.rank < turn.rank
 
         try:
-            scheduled.run(self._worker_for(scheduled), should_yield)
+            turn.run(self._worker_for(turn), should_yield)
         except Exception as error:
             if not self._closing:
                 try:
-                    scheduled.fail(error)
+                    turn.fail(error)
                 except sqlite3.Error as storage_error:
-                    scheduled.job.fail_file(scheduled.place, failure_of(storage_error).message)
+                    turn.job.fail_file(turn.place, failure_of(storage_error).message)
 
-    def _wait_for_work(self) -> ScheduledPass | None:
+    def _wait_for_work(self) -> Turn | None:
         while True:
             self._notice_returned_drives()
             with self._changed:
                 if self._closing:
                     return None
-                if scheduled := self._best_pass():
-                    return scheduled
+                if turn := self._best_turn():
+                    return turn
                 on_cluster = [job for job in self._running_jobs() if job.order.scheduler and not job.hold]
                 self._conditions.keep_awake(any(job.settings.keep_awake for job in on_cluster))
                 self._changed.wait(_RECHECK_HOLDS_S if any(not job.paused for job in self._running_jobs()) else None)

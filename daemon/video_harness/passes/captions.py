@@ -61,6 +61,7 @@ CAPTIONS = Pass(
     needs=("picture",),
     reads="picture",
     cost=2.0,
+    cost_per_clip=6,
     records=(CaptionRecord,),
     run=_run,
     index=_index,

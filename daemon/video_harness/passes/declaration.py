@@ -18,7 +18,7 @@ from video_harness.store.sidecar.records import Record
 
 if TYPE_CHECKING:
     from video_harness.media.decoder import Decoder
-    from video_harness.media.glimpses import Sweep
+    from video_harness.media.sweep import Sweep
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,7 +77,11 @@ class Pass:
     reads: Literal["picture", "sound"]
     """A pass that reads the picture skips sound files, and is run again when the LUT or the sample mode changes."""
     cost: float
-    """A first guess at the seconds that it takes for each second of footage. Cheaper passes run first."""
+    """A first guess at the seconds that it takes for each second of 1080p footage. Cheaper passes run first."""
+    cost_per_clip: float = 0.05
+    """The same for each clip, however short."""
+    decoding_share: float = 0.0
+    """The share of `cost` that grows with the size of the picture."""
     records: tuple[type[Record], ...]
     """The kinds of line that it writes to the sidecar."""
     run: Callable[[Work], Iterator[Step]]

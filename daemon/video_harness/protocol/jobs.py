@@ -59,6 +59,9 @@ class JobStatus(Struct, kw_only=True):
     stage: str
     progress: float
     seconds_left: float | None = None
+    """None until enough has been done to tell."""
+    is_roughly_searchable: bool = False
+    """Every video of a running job has had its first look."""
     shots_found: int = 0
     passes: list[PassProgress] = []
     warnings: list[str] = []
@@ -83,6 +86,7 @@ class Index(Request[Started], frozen=True):
         Annotated[str, Meta(min_length=1)] | None,
         Meta(description="The address of a Dask scheduler that the user trusts, to spread the files over its cluster."),
     ] = None
+    only_new: Annotated[bool, Meta(description="Add no pass to files that are searchable already.")] = False
 
 
 class GetJob(Request[JobStatus], frozen=True):

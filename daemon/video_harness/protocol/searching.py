@@ -90,6 +90,8 @@ class Take(Struct, frozen=True, kw_only=True):
     """That of the subtitles in which `words` stand, if their name gives it."""
     within_frames: int = 0
     """How far its ends may be out, if it is RAW that was indexed from frames which Resolve exported."""
+    rough: bool = False
+    """It was found by a keyframe alone, in a clip that is still waiting to be indexed. Its ends are arbitrary."""
     verifiable: bool = False
     """Whether `verify` can check it: its picture matched the query's words, and its footage is online."""
     verified: bool | None = None
@@ -199,6 +201,8 @@ class Found(Struct, kw_only=True):
     Nor, in a search of the whole library, do those that nobody has asked to index, unless `folder:` names them."""
     indexing: int = 0
     """Of those, the ones that are queued or being indexed. The others need `index` to be run."""
+    rough: int = 0
+    """Of `not_indexed`, the ones that were searched by a few keyframes. `notes` names them."""
     unindexed_folders: list[UnindexedFolder] = []
     """Where such others lie, if the library does not list them yet."""
     gone: int = 0

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from msgspec import structs
 
 from video_harness.core.stand_ins import within_frames
+from video_harness.core.timebase import FrameRange
 from video_harness.passes.camera.moves import moves_of
+from video_harness.passes.picture import PICTURE
 from video_harness.protocol.searching import Take
 from video_harness.search.matches import Match
 from video_harness.search.quality import flaws_over, framing_over
@@ -13,6 +15,8 @@ from video_harness.search.verdicts import Verdicts
 from video_harness.store.catalog import Catalog
 from video_harness.store.library.locations import Whereabouts
 
+_ROUGH_REACH_S = 2
+"""Nothing is known of what lies further from a keyframe that was looked at alone."""
 _NO_VERDICTS = Verdicts()
 
 
@@ -44,6 +48,10 @@ def shown_and_hidden(
 
 def take_of(match: Match, whereabouts: Whereabouts, verdicts: Verdicts = _NO_VERDICTS) -> Take:
     facts, span, caption = match.clip.facts, match.span, match.clip.caption_at(match.frame)
+    rough_from = match.clip.rough_from
+    if is_rough := rough_from is not None and match.frame >= rough_from and PICTURE.name in match.matched:
+        reach = round(_ROUGH_REACH_S * facts.media_fps)
+        span = FrameRange(match.frame - reach, match.frame + reach + 1).clamped_to(span)
     clock, offline = facts.clock, whereabouts.absent_drive is not None
     judgement = verdicts.on(match)
     return Take(
@@ -67,6 +75,7 @@ def take_of(match: Match, whereabouts: Whereabouts, verdicts: Verdicts = _NO_VER
         words=match.words,
         language=match.language,
         within_frames=within_frames(facts, match.matched),
+        rough=is_rough,
         boxes=match.boxes,
         verifiable=verdicts.can_judge(match) and not offline,
         verified=judgement.confirmed if judgement else None,

@@ -7,9 +7,11 @@ from functools import cache
 from msgspec import structs
 
 from video_harness.access.confinement import Confined
-from video_harness.access.footage import Footage, ScopedFootage
+from video_harness.access.footage import WHOLE_LIBRARY, Footage, ScopedFootage
 from video_harness.access.marks import Marks
 from video_harness.access.people import VisiblePeople
+from video_harness.jobs.scheduler import Scheduler
+from video_harness.media.files.paths import printable
 from video_harness.protocol.searching import MAX_TOP_K, Found, HiddenHit, Hit, Search, Take
 from video_harness.search.coverage import Coverage, with_gaps
 from video_harness.search.face_example import FaceExample
@@ -37,6 +39,7 @@ from video_harness.store.library.corrections import Corrections
 
 # A yes can lift a near miss that is this far down, which is further than the page and the panel first show.
 _NEAR_MISSES_LIFTED = 50
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ class Searcher(Confined):
     _reader: PeopleReader
     _rejections: Rejections
     _same_event: SameEvent
+    _scheduler: Scheduler
     _unindexed: UnindexedCounter
     _uses: Uses
     _visible: VisiblePeople
@@ -60,14 +64,17 @@ class Searcher(Confined):
     def search(self, request: Search) -> Found:
         (queries, notes), scope = self._reader.read(request.query), self._footage.scope(request.scope)
         indexed, _ = self._catalog.count_indexed(scope.media_ids)
-        not_indexed, indexing, unindexed_folders = self._unindexed.count(scope, request.scope, queries)
+        not_indexed, indexing, unindexed_folders, rough = self._unindexed.count(scope, request.scope, queries)
+        if request.scope and WHOLE_LIBRARY not in request.scope:
+            self._scheduler.move_up(scope.media_ids)
         found = Found(
             hits=[],
             read_as=[parts_shown(query) for query in queries],
             searched=indexed,
-            notes=notes,
+            notes=[*notes, *self._rough_notes(rough)],
             not_indexed=not_indexed,
             indexing=indexing,
+            rough=len(rough),
             unindexed_folders=unindexed_folders,
             verifiable=any(query.unquoted and not query.skips_picture for query in queries),
         )
@@ -82,6 +89,12 @@ class Searcher(Confined):
         ]
         found = self._with_coverage(found, request, readings, scope)
         return with_gaps(self._with_hits(found, request, readings) if found.searched else found, queries)
+
+    def _rough_notes(self, media_ids: list[str]) -> list[str]:
+        found = map(self._footage.locations.find, media_ids[:_MOST_NAMED])
+        names = sorted(printable(each.path.name) for each in found if each)
+        listed = ", ".join(names) + f" and {len(media_ids) - len(names):,} more" * (len(media_ids) > len(names))
+        return [f"Only roughly indexed so far, so hits may be missed: {listed}."] * bool(media_ids)
 
     def _with_coverage(self, found: Found, request: Search, readings: list[Reading], scope: ScopedFootage) -> Found:
         first, *others = (reading.space.considered for reading in readings)

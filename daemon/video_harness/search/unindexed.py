@@ -23,6 +23,8 @@ class Unindexed(NamedTuple):
     in_progress: int
     folders: list[UnindexedFolder]
     """Where those lie that nobody has asked to index."""
+    rough: list[str]
+    """The media that are searched by a few keyframes in the meantime."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,8 @@ class UnindexedCounter:
             if idle := [file.parent for file in files if file not in landing]:
                 folders.append(UnindexedFolder(printable(Path(os.path.commonpath(idle))), len(idle)))
         total = len(counted) + len(landing) + sum(folder.clips for folder in folders)
-        return Unindexed(total, len(queued) + len(landing), folders)
+        rough = [each for each in counted if (summary := self._catalog.summary(each)) and summary.is_rough]
+        return Unindexed(total, len(queued) + len(landing), folders, sorted(rough))
 
     def _unfinished(self, scope: ScopedFootage) -> set[str]:
         if self._catalog.count_indexed(scope.media_ids)[1] == len(scope.media_ids):

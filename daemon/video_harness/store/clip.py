@@ -103,6 +103,8 @@ class Clip(Struct, frozen=True, kw_only=True):
     sightings: Sightings = field(default_factory=Sightings)
     as_heard: list[Passage] = []
     """Its sentences before the editor's corrections, if any have changed them."""
+    rough_from: int | None = None
+    """From this frame on, its moments are a few keyframes that stand in until the picture pass gets there."""
 
     @property
     def shots(self) -> list[Shot]:
@@ -182,6 +184,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     finished: dict[str, Recipe]
     is_searchable: bool
     """Its whole picture has been embedded."""
+    is_rough: bool = False
+    """Some of it is known only by a few keyframes."""
     has_all_shots: bool
     kind: MediaKind
     shots: int

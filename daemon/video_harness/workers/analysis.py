@@ -9,8 +9,8 @@ from dataclasses import replace
 from video_harness.core.errors import BadMedia, Cancelled, HarnessError, NotIndexed, unreadable
 from video_harness.media.decoder import Decoder
 from video_harness.media.files.identity import holds_media, stamp_of
-from video_harness.media.glimpses import Sweep
 from video_harness.media.lut import load_lut
+from video_harness.media.sweep import Sweep
 from video_harness.media.twins import cheapest_view
 from video_harness.passes.declaration import Step, Work
 from video_harness.passes.growing_clip import GrowingClip

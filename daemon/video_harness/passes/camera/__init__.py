@@ -53,6 +53,7 @@ CAMERA = Pass(
     keeps_pace=True,
     reads="picture",
     cost=0.06,
+    decoding_share=0.7,
     records=(CameraWork,),
     run=_run,
     index=_index,

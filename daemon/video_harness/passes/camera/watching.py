@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from video_harness.core.timebase import FrameRange
-from video_harness.media.glimpses import Glimpse, Viewer
 from video_harness.media.motion.flow import CameraFollower
+from video_harness.media.sweep import Glimpse, Viewer
 from video_harness.passes.camera import CameraWork
 from video_harness.passes.camera.flaws.handling import handling_flaws
 from video_harness.passes.camera.flaws.picture import picture_flaws

@@ -40,6 +40,7 @@ OBJECTS = Pass(
     keeps_pace=True,
     reads="picture",
     cost=0.12,
+    cost_per_clip=0.3,
     records=(ObjectsSeen,),
     run=_run,
     index=_index,

@@ -27,6 +27,7 @@ TEXT = Pass(
     keeps_pace=True,
     reads="picture",
     cost=0.2,
+    cost_per_clip=0.6,
     records=(ScreenText,),
     run=_run,
     index=_index,

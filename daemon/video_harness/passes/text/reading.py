@@ -7,9 +7,9 @@ import numpy as np
 
 from video_harness.core.timebase import FrameRange
 from video_harness.media.decoder import Decoder
-from video_harness.media.glimpses import Glimpse, Viewer
 from video_harness.media.lettering import SAMPLE_PX, Grey
 from video_harness.media.picture import Picture
+from video_harness.media.sweep import Glimpse, Viewer
 from video_harness.media.text_tracking import TextSample, TextTracker
 from video_harness.passes.declaration import Step, Work
 from video_harness.store.sidecar.records import ScreenText

@@ -21,6 +21,7 @@ class IndexOrder(Struct, frozen=True, kw_only=True):
     passes: tuple[PassName, ...]
     mode: SampleMode
     force: bool = False
+    only_new: bool = False
     scheduler: str | None = None
     """The address of the Dask cluster that is to do the work."""
     requested: bool = True
@@ -58,6 +59,7 @@ class StoredJobs:
                 passes=json.dumps(order.passes),
                 mode=order.mode,
                 force=order.force,
+                only_new=order.only_new,
                 scheduler=order.scheduler,
                 within=order.within,
                 requested=order.requested,
@@ -137,6 +139,7 @@ def _order_in(row: sqlite3.Row) -> IndexOrder:
         passes=tuple(json.loads(row["passes"])),
         mode=row["mode"],
         force=bool(row["force"]),
+        only_new=bool(row["only_new"]),
         scheduler=row["scheduler"],
         within=row["within"],
         requested=bool(row["requested"]),

@@ -137,7 +137,7 @@ function hitsView() {
   const unindexed = found.unindexed_folders.reduce((rest, folder) => rest - folder.clips, found.not_indexed);
   const searched = joined(
     `${count(found.searched, "clip")} searched`,
-    notIndexed(unindexed),
+    notIndexed(unindexed - found.rough),
     found.gone && `${count(found.gone, "matching clip")} moved or deleted: index the new folder`,
   );
   const hasMisses = found.searched > 0 && (found.verifiable || found.example);
@@ -148,7 +148,7 @@ function hitsView() {
   const nothing = hidden ? "No other confident match" : "No confident match";
   if (!listed.length) {
     const message = [h("h2", {}, nothing), h("p", {}, searched), offerMisses];
-    return { summary: joined(hidden, notIndexed(unindexed)), message, unindexed };
+    return { summary: joined(hidden, notIndexed(unindexed - found.rough)), message, unindexed };
   }
   const misses = hits.length - matches.length;
   return {
