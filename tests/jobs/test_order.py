@@ -5,9 +5,11 @@ import os
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tests.clips import write_numbered_clip
+from tests.fake_embedder import fake_encoders
 from tests.harness import eventually
 from video_harness.jobs import first_look
 from video_harness.jobs.estimates import Extent, SpeedEstimates, Workload
@@ -15,10 +17,16 @@ from video_harness.protocol.jobs import GetJob, Index
 from video_harness.protocol.searching import Search
 
 
+def vectors_of(texts):
+    return np.array([fake_encoders._text_vector(text.lower()) for text in texts], np.float32)
+
+
 @pytest.fixture
 def card(reel_file, tmp_path, monkeypatch):
     """C0003 is the newest. C0001 is the reel, whose middle shows a rocket or coffee."""
     monkeypatch.setattr(first_look, "_LEAST_BYTES", 0)
+    # Queries must not stop at the gate.
+    monkeypatch.setattr(fake_encoders.TextEncoder, "embed", lambda _, texts: vectors_of(texts))
     (card := tmp_path / "card").mkdir()
     shutil.copy(reel_file, card / "C0001.mp4")
     for number in (2, 3):

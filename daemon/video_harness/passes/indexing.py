@@ -119,7 +119,7 @@ def _is_needed(rough: Run, picture: Run | None) -> bool:
 
 
 def _rough_moments(rough: Run, glances: list[Glance], span: FrameRange) -> list[IndexedMoment]:
-    """They tile what the picture pass has not reached. Each counts as a shot, since any number of cuts may part them."""
+    """They tile what the picture pass has not reached. Each counts as a shot, since cuts may part them."""
     frames = [glance.source_frame for glance in glances]
     edges = [span.source_in, *((one + other + 1) // 2 for one, other in pairwise(frames)), span.source_out]
     return [
