@@ -6,16 +6,23 @@ import shutil
 import socket
 import subprocess
 import sys
+from contextlib import closing
+from fractions import Fraction
 from pathlib import Path
 
 import psutil
 import pytest
 from distributed import Client
+from PIL import ImageDraw
 
-from tests.clips import write_numbered_clip
+from tests.clips import write_clip, write_numbered_clip
+from tests.faces import head, models_folder, scene
 from tests.fake_embedder.fake_encoders import GATE_VARIABLE
 from tests.gate import Gate
 from tests.harness import eventually
+from tests.speech import RATE_HZ, write_wav
+from video_harness.media.reading.channels import ChannelReader
+from video_harness.passes.table import passes, record_types
 from video_harness.protocol.jobs import CancelJob, GetJob, Index
 from video_harness.store.sidecar.whole_run import WholeRun
 
@@ -111,6 +118,33 @@ def test_the_index_equals_one_machines_though_a_worker_is_killed_midway(harness,
             for part in Path(area.path).parts
         }
         assert "zmq" in loaded and not loaded & {"av", "cv2", "mlx", "onnxruntime", "msgpack", "tornado"}
+
+
+def test_every_pass_writes_what_it_does_on_one_machine(cluster, new_harness, ollama, shared_media, tmp_path):
+    picture = scene((head(shared_media / "people" / "again.mkv"), 300, 40, 130))
+    ImageDraw.Draw(picture).text((20, 190), "SCENE 12", "black", font_size=48)
+    (card := tmp_path / "card").mkdir()
+    write_clip(card / "C0001.mov", [picture] * 12, fps=6)
+    with closing(ChannelReader(min((shared_media / "voices/readers").iterdir()), Fraction(0), RATE_HZ)) as reader:
+        write_wav(card / "ZOOM0001.WAV", reader.window(0, 4 * RATE_HZ)[0])
+    (card / "ZOOM0001.srt").write_text("1\n00:00:00,500 --> 00:00:02,500\nWe walked along the beach at sunset.\n")
+
+    def runs(scheduler):
+        harness = new_harness(models_folder=models_folder())
+        status = harness.client.wait_for(start(harness, scheduler, card, tuple(passes())))
+        assert (status.status, status.error) == ("done", None)
+        return {
+            (each["path"], name): WholeRun.from_sidecar(
+                harness.home / "describe", each["media_id"], name, record_types()
+            )
+            for each in status.result
+            for name in passes()
+        }
+
+    one_machine = runs(None)
+    assert runs(cluster.address) == one_machine
+    kinds = {(name, bytes(record["type"])) for (_, name), run in one_machine.items() for record in run.records}
+    assert {name for name, kind in kinds if kind not in (b'"checkpoint"', b'"end"')} == set(passes())
 
 
 def test_captions_show_progress_and_a_cancel_frees_the_worker(harness, cluster, reel, ollama):
