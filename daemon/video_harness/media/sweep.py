@@ -69,7 +69,7 @@ class Sweep:
         self._end(None)
 
     def _show(self, view: Decoder, viewers: "list[Viewer[Any]]") -> None:
-        lead_frames = _LEAD_S * max(view.facts.media_fps, 1)
+        lead_frames = _LEAD_S * max(float(view.facts.media_fps), 1)
 
         def keep(picture: Picture, span: FrameRange) -> dict[Viewer[Any], Any]:
             looking = (each for each in viewers if each in self._viewers and span.source_out > each.from_frame)

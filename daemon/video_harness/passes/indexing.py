@@ -87,7 +87,7 @@ def digest_of(sidecar: Sidecar) -> Digest:
         warnings=tuple(each for name, run in runs.items() for each in all_passes()[name].warnings(run)),
         appearances_crc=zlib.crc32(to_json(appearances)) if appearances else None,
     )
-    packed_vectors = b"".join(each.embedding for each in (*samples, *glances))
+    packed_vectors = b"".join([each.embedding for each in samples] + [each.embedding for each in glances])
     ranges = [*_only(LabelledRange, found), *framed_ranges(clip, appearances)]
     return Digest(summary, clip, packed_vectors, ranges, _only(Embedding, found), appearances)
 
