@@ -120,6 +120,8 @@ def _start_or_wait(home: Home, first_operation: str) -> Connection:
         if connection := find_daemon(home):
             return connection
         cause = (output.read_text(errors="replace").splitlines() or ["Run `video-harness doctor`."])[-1]
+        if cause.startswith(("ModuleNotFoundError", "ImportError")):  # The checkout is newer than its installation.
+            cause += ". Run `./install.sh` again."
         raise DaemonUnavailable(f"The daemon did not start. {cause}")
 
 
