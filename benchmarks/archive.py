@@ -1,23 +1,21 @@
-"""Search at a facility's scale: 1,000,000 moments in 20,000 clips. It needs 5 GB of disk, kept between runs.
-
-The vectors are grown from real ones. Each clip blends two real embeddings, and its moments wander from there along
-real differences between embeddings, so that they bunch and spread as footage does.
-"""
+"""Search at a facility's scale: 1,000,000 moments in 20,000 clips, from `grown`. It keeps 6 GB of disk between runs."""
 
 import functools
+import itertools
 import statistics
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from fractions import Fraction
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks import SHARED_MEDIA, WORK_FOLDER, read_labels, report
+from benchmarks import WORK_FOLDER, report
+from benchmarks.grown import MOMENTS, grown_clip, held_out_queries, recall_of, ten_best, tuning_queries, tuning_words
 from benchmarks.product import PeakMemory, running_product
-from benchmarks.text_vectors import text_vectors
 from tests.recipes import picture_recipe
 from video_harness.core.facts import Boundary, MediaFacts
 from video_harness.core.serial import to_json
@@ -25,153 +23,177 @@ from video_harness.home import Home
 from video_harness.media.files.identity import media_id_of
 from video_harness.passes.indexing import indexer
 from video_harness.protocol.searching import Search
-from video_harness.search.query import subject_of
 from video_harness.search.ranking import Ranking
 from video_harness.search.syntax import parse_query
 from video_harness.search.targets import Like
 from video_harness.store.catalog import Among, Catalog
-from video_harness.store.clip import pack_vectors, unpack_vectors
+from video_harness.store.clip import Vectors, pack_vectors, unpack_vectors
 from video_harness.store.library import Library
 from video_harness.store.sidecar import sidecar_path
 from video_harness.store.sidecar.records import Checkpoint, Header, RunEnd, RunStart, Sample, ShotStart
 
-CLIPS, MOMENTS, FOLDERS = 20_000, 50, 20
-FRAMES = 90
+CLIPS, FOLDERS, FRAMES = 20_000, 20, 90
+LATEST = range(CLIPS - 1150, CLIPS)
+"""Added one by one in each run, which leaves small segments and half a segment unsealed, as in a library in use."""
 HOME, FOOTAGE = Home(WORK_FOLDER / "homes" / "archive"), WORK_FOLDER / "archive-footage"
-QUERIES = [subject_of(row["query"]) for row in read_labels("queries.jsonl")]
-ALL_VECTORS = WORK_FOLDER / "archive-vectors.f16"
+ALL_VECTORS = WORK_FOLDER / "archive-moments.f16"
+
+
+def path_of(number: int) -> Path:
+    return FOOTAGE / f"card{number * FOLDERS // CLIPS}" / f"{number}.mov"
 
 
 @functools.cache
-def real_vectors() -> np.ndarray:
-    with running_product("search", keep_index=True) as product:
-        files = product.index(SHARED_MEDIA / "footage", SHARED_MEDIA / "photos", passes=("picture",))
-    catalog = Catalog(product.home.cache, product.home.sidecars, indexer())
-    return np.concatenate([catalog.clip_with_vectors(file.media_id)[1] for file in files])
+def media_ids() -> list[str]:
+    return [media_id_of(path_of(number)) for number in range(CLIPS)]
 
 
-def grown_vectors(number: int) -> np.ndarray:
-    random, real = np.random.default_rng(number), real_vectors()
-    first, second = real[random.choice(len(real), 2)]
-    centre = first + random.uniform(0.2, 1) * second
-    others = real[random.choice(len(real), (2, MOMENTS))]
-    vectors = centre / np.linalg.norm(centre) + 0.35 * (others[0] - others[1])
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-
-
-def path_of(number: int, folder: Path) -> Path:
-    return folder / f"card{number * FOLDERS // CLIPS}" / f"{number}.mov"
-
-
-def write_clip(number: int, folder: Path, sidecars: Path) -> tuple[Path, str, np.ndarray]:
+def write_sidecar(number: int, home: Home = HOME) -> str:
     """Each moment is a shot of its own, so that the exact answer is simply the ten best vectors."""
-    path = path_of(number, folder)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(str(number))
-    media_id, vectors, fps = media_id_of(path), grown_vectors(number), Fraction(25)
+    media_id, fps = media_ids()[number], Fraction(25)
     facts = MediaFacts(kind="video", media_fps=fps, frames=MOMENTS * FRAMES, stored_frames=1, width=16, height=9)
     lines = [Header(media_id=media_id, facts=facts), RunStart(run=1, recipe=picture_recipe())]
-    for start, vector in zip(range(0, facts.frames, FRAMES), vectors, strict=True):
+    for start, vector in zip(range(0, facts.frames, FRAMES), stored_vectors()[number], strict=True):
         span = {"source_in": start, "source_out": start + FRAMES, "source_frame": start}
         lines.append(ShotStart(run=1, boundary=Boundary(source_frame=start, transition="cut")))
-        lines.append(Sample(run=1, **span, pts_seconds=0, media_fps=fps, embedding=pack_vectors(vector)))
+        lines.append(Sample(run=1, **span, pts_seconds=0, media_fps=fps, embedding=vector.tobytes()))
     lines += [Checkpoint(run=1, findings=2 * MOMENTS, resume=""), RunEnd(run=1)]
-    sidecar_path(sidecars, media_id).write_bytes(b"".join(to_json(line) + b"\n" for line in lines))
-    return path, media_id, vectors
+    sidecar_path(home.sidecars, media_id).write_bytes(b"".join(to_json(line) + b"\n" for line in lines))
+    return media_id
 
 
-def build_archive() -> None:
+@functools.cache
+def stored_vectors() -> np.ndarray:
+    return np.memmap(ALL_VECTORS, "<f2", "r").reshape(CLIPS, MOMENTS, -1)
+
+
+def grow_archive() -> None:
     HOME.create()
-    locations, catalog = Library(HOME.library_file).locations, Catalog(HOME.cache, HOME.sidecars, indexer())
-    with (partial := ALL_VECTORS.with_suffix(".partial")).open("wb") as everything:
+    with closing(Library(HOME.library_file)) as library, (partial := ALL_VECTORS.with_suffix("")).open("wb") as stream:
         for number in range(CLIPS):
-            path, _, vectors = write_clip(number, FOOTAGE, HOME.sidecars)
-            catalog.refresh(locations.identify(path))
-            everything.write(pack_vectors(vectors))
-    catalog.close()
+            if not (path := path_of(number)).exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text(str(number))
+            library.locations.identify(path)
+            stream.write(pack_vectors(grown_clip(number)))
     partial.rename(ALL_VECTORS)
 
 
-def timed_ms(action: Callable[[], object]) -> tuple[float, object]:
+def opened(home: Home) -> closing[Catalog]:
+    home.create()
+    return closing(Catalog(home.cache, home.sidecars, indexer()))
+
+
+def timed_ms(action: Callable[..., object], *arguments: object) -> tuple[float, object]:
     began = time.perf_counter()
-    result = action()
+    result = action(*arguments)
     return 1000 * (time.perf_counter() - began), result
 
 
-def measure_index() -> None:
+def closest(catalog: Catalog, among: Among, query: Vectors) -> set[tuple[str, int]]:
     """A description's best matches are not its closest vectors, so the index is checked by likeness to each vector."""
-    everything, queries = unpack_vectors(ALL_VECTORS.read_bytes()), text_vectors(*QUERIES)
-    catalog = Catalog(HOME.cache, HOME.sidecars, indexer())
-    media_ids = [media_id_of(path_of(number, FOOTAGE)) for number in range(CLIPS)]
-    numbers = {media_id: number for number, media_id in enumerate(media_ids)}
-    cards = np.arange(CLIPS * MOMENTS) * FOLDERS // (CLIPS * MOMENTS)
+    matches = Ranking(catalog, Like(query), among, lambda _: True, 10, nearest=True).matches(parse_query(""))
+    return {(each.clip.media_id, each.frame // FRAMES) for each in matches}
+
+
+def searching_during(catalog: Catalog, action: Callable[[], object]) -> tuple[list[float], object]:
+    """The milliseconds of each search, about ten a second, and what the action gives."""
+    times_ms = []
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(action)
+        for query in itertools.cycle(held_out_queries()):
+            times_ms.append(timed_ms(closest, catalog, None, query)[0])
+            time.sleep(0.1)
+            if running.done():
+                break
+    return times_ms, running.result()
+
+
+def spread(times_ms: Iterable[float]) -> str:
+    return ", ".join(f"{ms:.0f} ms" for ms in np.percentile([*times_ms], (50, 99, 100)))
+
+
+def adding_ms(catalog: Catalog, home: Home, numbers: Iterable[int]) -> list[float]:
+    return [timed_ms(catalog.refresh, write_sidecar(number, home))[0] for number in numbers]
+
+
+def measure_adding(catalog: Catalog) -> None:
+    with tempfile.TemporaryDirectory() as folder, opened(home := Home(Path(folder))) as empty:
+        empty_ms = statistics.median(adding_ms(empty, home, LATEST[:40]))
+    closest(catalog, None, tuning_queries()[0])
+    report("Closest moments when idle: median, 99%, most", spread(searching_during(catalog, lambda: time.sleep(5))[0]))
+    searches_ms, added_ms = searching_during(catalog, lambda: adding_ms(catalog, HOME, LATEST))
+    report("  while clips are added and sealed without a pause", spread(searches_ms))
+    full_ms = statistics.median(added_ms)
+    report("Adding a clip: empty, full", f"{empty_ms:.1f} ms, {full_ms:.1f} ms", "within 2x", full_ms < 2 * empty_ms)
+    report("  the slowest, which seals a segment", f"{max(added_ms) / 1000:.1f} s")
+
+
+def measure_index(catalog: Catalog) -> None:
+    everything, cards = unpack_vectors(stored_vectors().data), np.arange(CLIPS) * FOLDERS // CLIPS
+    pictures = np.array([grown_clip(CLIPS + number)[0] for number in range(50)])
+    queries = np.concatenate([held_out_queries(), pictures])
+    exact_ms = statistics.median(timed_ms(lambda each: ten_best(everything @ each), each)[0] for each in queries[:20])
+    report("An exact scan", f"{exact_ms:.0f} ms")
+    cosines = queries @ everything.T
+    time.sleep(1)  # BLAS threads spin for a while after a scan.
     scopes = {"everything": range(FOLDERS), "a quarter of the folders": range(0, FOLDERS, 4), "one folder": [7]}
     for name, chosen in scopes.items():
         is_inside = np.isin(cards, chosen)
-        among = None if is_inside.all() else frozenset(compress(media_ids, is_inside[::MOMENTS]))
-
-        def exact(query: np.ndarray, outside: np.ndarray = np.flatnonzero(~is_inside)) -> set[int]:  # noqa: B008
-            scores = everything @ query
-            scores[outside] = -1
-            return set(np.argpartition(-scores, 10)[:10].tolist())
-
-        def indexed(query: np.ndarray, among: Among = among) -> set[int]:
-            ranking = Ranking(catalog, Like(query), among, lambda _: True, 10, nearest=True)
-            found = ranking.matches(parse_query(""))
-            return {numbers[each.clip.media_id] * MOMENTS + each.frame // FRAMES for each in found}
-
-        # One side after the other, since BLAS threads spin for a while after a scan.
-        truths = [timed_ms(functools.partial(exact, query)) for query in queries]
-        time.sleep(1)
-        results = [timed_ms(functools.partial(indexed, query)) for query in queries]
-        recall = statistics.mean(
-            len(truth & found) / 10 for (_, truth), (_, found) in zip(truths, results, strict=True)
-        )
-        exact_ms, ours_ms = (statistics.median(ms for ms, _ in timings) for timings in (truths, results))
-        value = f"{exact_ms / ours_ms:.1f}x ({ours_ms:.0f} ms, {exact_ms:.0f} ms)"
-        report(f"Closest moments in {name}, against an exact scan", value, "5x", exact_ms >= 5 * ours_ms)
-        report("  recall@10", f"{recall:.3f}", "0.98", recall >= 0.98)
-    catalog.close()
+        among = None if is_inside.all() else frozenset(itertools.compress(media_ids(), is_inside))
+        inside = np.flatnonzero(is_inside.repeat(MOMENTS))
+        best = [inside[ten_best(each[inside])].tolist() for each in cosines]
+        truths = [{(media_ids()[row // MOMENTS], row % MOMENTS) for row in rows} for rows in best]
+        times_ms, found = zip(*(timed_ms(closest, catalog, among, query) for query in queries), strict=True)
+        for kind, part in (("words", slice(-len(pictures))), ("a picture", slice(-len(pictures), None))):
+            ours_ms, recall = statistics.median(times_ms[part]), recall_of(found[part], truths[part])
+            value = f"{exact_ms / ours_ms:.1f}x ({ours_ms:.1f} ms), {recall:.3f}"
+            met = exact_ms >= 10 * ours_ms and recall >= 0.98
+            report(f"Closest to {kind} in {name}: speed, recall@10", value, "10x, 0.98", met)
 
 
 def measure_daemon() -> None:
+    first, *others = tuning_words()
     with running_product("archive", keep_index=True) as product:
-        start_ms, _ = timed_ms(lambda: product.call(Search(QUERIES[0])))
+        start_ms, _ = timed_ms(product.call, Search(first))
         with PeakMemory(product) as peak:
-            times_ms = [timed_ms(functools.partial(product.call, Search(query)))[0] for query in QUERIES[1:]]
+            times_ms, found = zip(*(timed_ms(product.call, Search(query)) for query in others), strict=True)
     median_ms, slowest_ms = statistics.median(times_ms), max(times_ms)
     report("A search: median, slowest", f"{median_ms:.0f} ms, {slowest_ms:.0f} ms", "under 500 ms", slowest_ms < 500)
+    report("  searches with hits", f"{sum(bool(each.hits) for each in found)} of {len(found)}")
     report("Daemon start to first answer", f"{start_ms / 1000:.1f} s", "under 5 s", start_ms < 5000)
     report("Memory, query encoder included", f"{peak.megabytes} MB", "under 1500 MB", peak.megabytes < 1500)
 
 
-def adding_and_erasing_ms(home: Home) -> tuple[float, float]:
-    home.create()
-    locations, catalog = Library(home.library_file).locations, Catalog(home.cache, home.sidecars, indexer())
-    with tempfile.TemporaryDirectory() as folder:
-        added = [write_clip(CLIPS + number, Path(folder), home.sidecars) for number in range(40)]
-        times = [timed_ms(lambda path=path: catalog.refresh(locations.identify(path)))[0] for path, *_ in added]
-        for path, media_id, _ in added:
-            locations.drop(path)
-            sidecar_path(home.sidecars, media_id).unlink()
-    erasing_ms, _ = timed_ms(lambda: catalog.refresh(media_id))
-    catalog.close()
-    # Opening it erases the other 39 in one go.
-    Catalog(home.cache, home.sidecars, indexer()).close()
-    return statistics.median(times), erasing_ms
+def measure_erasing(catalog: Catalog) -> None:
+    """Of a clip in a large segment, which is the most that has to be rewritten."""
+    catalog.warm_up()
+    largest = max(catalog._contents.vectors.segments, key=lambda segment: segment.live_moments)
+    media_id = catalog._contents.media_ids[largest.keys[largest.is_live][0]]
+    sidecar_path(HOME.sidecars, media_id).unlink()
+    searches_ms, (erasing_ms, _) = searching_during(catalog, lambda: timed_ms(catalog.refresh, media_id))
+    report("Erasing a forgotten clip", f"{erasing_ms / 1000:.1f} s")
+    report("  closest moments meanwhile: median, 99%, most", spread(searches_ms))
+
+
+def leave_all_but_the_latest() -> None:
+    for number, media_id in enumerate(media_ids()):
+        if number in LATEST:
+            sidecar_path(HOME.sidecars, media_id).unlink(missing_ok=True)
+        elif not sidecar_path(HOME.sidecars, media_id).exists():
+            write_sidecar(number)
 
 
 def main() -> None:
     if not ALL_VECTORS.exists():
-        build_archive()
+        grow_archive()
+    leave_all_but_the_latest()
+    with opened(HOME) as catalog:
+        measure_adding(catalog)
+        measure_index(catalog)
     measure_daemon()
-    measure_index()
-    with tempfile.TemporaryDirectory() as folder:
-        (empty_ms, _), (full_ms, erasing_ms) = map(adding_and_erasing_ms, (Home(Path(folder)), HOME))
-    report(
-        "Adding a clip: empty, and full", f"{empty_ms:.1f} ms, {full_ms:.1f} ms", "within 2x", full_ms < 2 * empty_ms
-    )
-    report("Erasing a forgotten clip", f"{erasing_ms / 1000:.0f} s")
+    with opened(HOME) as catalog:
+        measure_erasing(catalog)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks import SHARED_MEDIA, WORK_FOLDER, report
-from benchmarks.archive import real_vectors
+from benchmarks.grown import real_pictures
 from benchmarks.product import Product, running_product
 from tests.recipes import picture_recipe
 from video_harness.core.facts import THUMBNAIL_PX, Boundary, MediaFacts
@@ -61,7 +61,12 @@ def build_library() -> None:
     HOME.create()
     FOOTAGE.mkdir(exist_ok=True)
     pictures = [small_jpeg(Image.open(each)) for each in sorted((SHARED_MEDIA / "photos").rglob("*.jpg"))[:40]]
-    locations, vectors, random, fps = Library(HOME.library_file).locations, real_vectors(), np.random.default_rng(0), 25
+    locations, vectors, random, fps = (
+        Library(HOME.library_file).locations,
+        real_pictures(),
+        np.random.default_rng(0),
+        25,
+    )
     for number in range(CLIPS):
         (path := FOOTAGE / f"C{number:04}.MP4").write_text(str(number))
         facts = MediaFacts(

@@ -17,7 +17,8 @@ from benchmarks.text_vectors import text_vectors
 from scripts.wordnet import ancestors, irregular_plurals, senses, senses_by_word, uses_in_text
 from video_harness.search.judging import contrasts
 from video_harness.search.judging.kinds import KINDS_NAMED, TAKEN_FOR
-from video_harness.search.judging.vocabulary import NOUNS_FILE, VECTORS_FILE, Noun
+from video_harness.search.judging.vocabulary import NOUNS_FILE, Noun
+from video_harness.store.noun_vectors import VECTORS_FILE
 
 _TOPICS = {3: "top", 5: "animal", 6: "artifact", 13: "food", 15: "place", 17: "nature", 18: "person", 20: "plant"}
 _SENSES_CONSIDERED = 4

@@ -4,6 +4,7 @@ import random
 import sqlite3
 import string
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -16,18 +17,34 @@ from video_harness.protocol.footage import Forget
 from video_harness.protocol.jobs import Index
 from video_harness.setup.catalog_check import check_catalog
 from video_harness.store import catalog
-from video_harness.store.catalog import Catalog, entries, vectors
+from video_harness.store.catalog import Catalog, erasing, sealing
 from video_harness.store.database import rows_of
 
-SEALED, RECENT = rows_of(1).start, rows_of(4).start
+RECENT = rows_of(4).start
+
+
+def changed_vector(segment):
+    segment.write_bytes(b"\xff" + segment.read_bytes()[1:])
+
+
+def changed_codes(segment):
+    segment.write_bytes(segment.read_bytes()[:-100] + bytes(range(100)))
+
+
+def cut_short(segment):
+    segment.write_bytes(segment.read_bytes()[:1000])
+
+
 SHOWS_IN_A_SEARCH = [
-    f"UPDATE vectors SET vector = zeroblob(1536) WHERE row = {SEALED}",
-    f"UPDATE vectors SET vector = zeroblob(1536) WHERE row = {RECENT}",
-    f"UPDATE vectors SET vector = 'text' WHERE row = {RECENT}",
-    f"DELETE FROM vectors WHERE row = {SEALED}",
-    f"DELETE FROM vectors WHERE row = {RECENT}",
-    "UPDATE segments SET rows = zeroblob(length(rows)) WHERE last_key = 1",
-    "DELETE FROM segments WHERE last_key = 1",
+    changed_vector,
+    changed_codes,
+    cut_short,
+    Path.unlink,
+    "UPDATE vectors SET records = zeroblob(length(records)) WHERE key = 4",
+    "UPDATE vectors SET records = 'text' WHERE key = 4",
+    "DELETE FROM vectors WHERE key = 4",
+    "UPDATE segments SET keys = zeroblob(length(keys)) WHERE rowid = 1",
+    "DELETE FROM segments WHERE rowid = 1",
     """UPDATE clips SET clip = CAST(replace(clip, '"frames":', '"frames":1') AS BLOB) WHERE key = 4""",
     "DELETE FROM clips WHERE key = 4",
     """UPDATE media SET summary = CAST(replace(summary, '"moments":1,', '"moments":0,') AS BLOB) WHERE key = 4""",
@@ -36,11 +53,15 @@ SHOWS_IN_AN_AUDIT = [
     f"DELETE FROM passages WHERE rowid = {RECENT}",
     f"UPDATE passages SET timed = 'lake' WHERE rowid = {RECENT}",
     f"INSERT INTO passages (rowid, timed) VALUES ({rows_of(99).start}, 'lake')",
+    "UPDATE segments SET media_ids = 'C0009'",
     "DELETE FROM passages_data WHERE id > 10",
 ]
 
 
 def damage(folder, statement):
+    if callable(statement):
+        statement(min(folder.glob("*.segment")))
+        return
     with closing(sqlite3.connect(folder / "catalog.db")) as connection, connection:
         assert connection.execute(statement).rowcount
 
@@ -53,19 +74,22 @@ def files_holding(folder, words):
 def sealed(tmp_path_factory):
     """Two segments and two clips beyond them, with one hit in each clip."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(vectors, "SEGMENT_VECTORS", 300)
+        patch.setattr(sealing, "SMALL_SEGMENT_MOMENTS", 300)
         patch.setattr(catalog, "_FEW_MOMENTS", 0)
         library = ScoredLibrary(tmp_path_factory.mktemp("sealed"))
         for number, moments in enumerate((300, 300, 1, 1)):
             library.add(f"C000{number}", [0.2 - number / 100] + [0.01] * (moments - 1), said=["The river."])
         library.catalog.close()
-        yield library, (library.folder / "catalog.db").read_bytes()
+        # Rebuilds are quicker with no segment to make.
+        patch.setattr(sealing, "SMALL_SEGMENT_MOMENTS", 1000)
+        yield library, {file: file.read_bytes() for file in library.folder.glob("catalog.db*")}
 
 
 @pytest.fixture
 def library(sealed):
     library, intact = sealed
-    (library.folder / "catalog.db").write_bytes(intact)
+    for file, content in intact.items():
+        file.write_bytes(content)
     yield library
     library.catalog.close()
 
@@ -99,7 +123,7 @@ def test_doctor_rebuilds_the_catalog_with_or_without_a_daemon(harness, home, is_
     harness.call(GetStatus())
     if not is_running:
         harness.stop()
-    damage(Home(home).cache, "UPDATE vectors SET vector = zeroblob(1536)")
+    damage(Home(home).cache, "UPDATE vectors SET records = zeroblob(length(records))")
     first, second = check_catalog(Home(home)), check_catalog(Home(home))
     assert (first.status, second.status, harness.client.is_running()) == ("note", "ok", is_running)
     assert "a vector is damaged" in first.message and "1 media" in second.message
@@ -117,7 +141,7 @@ def test_a_removed_clips_words_are_in_no_page_of_the_catalog(tmp_path, monkeypat
     assert files_holding(tmp_path, traces)
     with monkeypatch.context() as patch:
         if is_interrupted:
-            patch.setattr(entries, "erase_removed", lambda database: None)
+            patch.setattr(erasing, "erase_removed", lambda contents: None)
         library.catalog.refresh("C0007")
     if is_interrupted:
         library.catalog = Catalog(tmp_path, tmp_path, indexer())

@@ -10,9 +10,9 @@ import numpy as np
 
 from video_harness.search.judging import contrasts
 from video_harness.store.clip import Vectors
+from video_harness.store.noun_vectors import noun_vectors
 
 NOUNS_FILE = Path(__file__).parent / "data" / "nouns.jsonl"
-VECTORS_FILE = Path(__file__).parent / "data" / "vectors.npz"
 # Someone may be holding anything, and scenery or a very general word may be true beside anything.
 _NO_RIVALS = ("person", "other", "top")
 _FEW_RIVALS, _NEAREST_RIVALS = 20, 300
@@ -32,9 +32,7 @@ class Noun(msgspec.Struct, frozen=True, array_like=True, gc=False):
 class Vocabulary:
     def __init__(self) -> None:
         self.nouns = msgspec.json.Decoder(Noun).decode_lines(NOUNS_FILE.read_bytes())
-        with np.load(VECTORS_FILE) as stored:
-            self.mean: Vectors = stored["mean"]
-            self._vectors: Vectors = stored["codes"] * stored["steps"] + self.mean
+        self._vectors, self.mean = noun_vectors()
         texts = [*(noun.word for noun in self.nouns), *contrasts.phrases()]
         # A phrase that is also a noun keeps the noun's row.
         self._rows = dict(zip(reversed(texts), reversed(range(len(self._vectors))), strict=True))

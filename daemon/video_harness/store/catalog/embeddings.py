@@ -9,7 +9,7 @@ import numpy as np
 
 from video_harness.core.timebase import FrameRange
 from video_harness.store.catalog.checksums import check, checksum
-from video_harness.store.catalog.segments import Rows
+from video_harness.store.catalog.codes import Rows
 from video_harness.store.clip import Embedding, Vectors, unpack_vectors
 from video_harness.store.database import Database
 

@@ -5,7 +5,7 @@ import zlib
 from typing import NamedTuple
 
 from video_harness.core.serial import from_json, to_json
-from video_harness.store.catalog import embeddings, kinds, labels, passages, vectors
+from video_harness.store.catalog import embeddings, kinds, labels, passages, unsealed
 from video_harness.store.catalog.checksums import CatalogDamaged, check, checksum
 from video_harness.store.clip import Clip, Digest, Summary
 from video_harness.store.database import Database
@@ -61,24 +61,14 @@ def put_entry(connection: sqlite3.Connection, old: Entry | None, stamp: str, dig
     labels.insert_ranges(connection, key, digest.ranges)
     embeddings.insert_embeddings(connection, key, digest.embeddings)
     if kept_key is None:
-        vectors.insert_vectors(connection, key, digest.packed_vectors)
+        unsealed.insert_vectors(connection, key, digest.packed_vectors)
     return Entry(key, stamp, vectors_crc, digest.summary)
 
 
 def remove_entry(connection: sqlite3.Connection, key: int) -> None:
-    """Its bytes stay in the file until `erase_removed`. After a crash, that runs at the next start."""
+    """Its bytes stay in the files until `erasing.erase_removed`. After a crash, that runs at the next start."""
     _delete(connection, key, with_vectors=True)
     connection.execute("INSERT OR IGNORE INTO unerased (key) VALUES (?)", [key])
-
-
-def erase_removed(database: Database) -> None:
-    """Deleted words linger in the full-text index, in free space and in the log, so all three are rewritten."""
-    if database.run("SELECT 1 FROM unerased LIMIT 1"):
-        passages.merge_index(database)
-        database.run("VACUUM")
-        ((is_blocked, *_),) = database.run("PRAGMA wal_checkpoint(TRUNCATE)")
-        if not is_blocked:
-            database.run("DELETE FROM unerased")
 
 
 def _delete(connection: sqlite3.Connection, key: int, with_vectors: bool) -> None:
@@ -89,4 +79,4 @@ def _delete(connection: sqlite3.Connection, key: int, with_vectors: bool) -> Non
     labels.delete_ranges(connection, key)
     embeddings.delete_embeddings(connection, key)
     if with_vectors:
-        vectors.delete_vectors(connection, key)
+        unsealed.delete_vectors(connection, key)
