@@ -20,7 +20,9 @@ from benchmarks.grown import grown_clip, held_out_queries, recall_of, ten_best, 
 from video_harness.store.catalog.codes import SAMPLE_VECTORS, Codes, Projection, evenly
 from video_harness.store.clip import Vectors
 
-CLIPS, CANDIDATES = 2000, 128
+CLIPS = 2000
+FEW, MANY = 128, 512
+"""Candidates at the least effort, and from cells or a graph, whose effort lies in looking further."""
 EFFORTS = [2**step for step in range(9)]
 Built = tuple[Callable[[Vectors, int], np.ndarray], int]
 """Finds candidates for a query with some effort; its size in bytes."""
@@ -32,23 +34,23 @@ def exact(vectors: Vectors) -> Built:
 
 def ours(vectors: Vectors) -> Built:
     codes = Codes.of(vectors[evenly(SAMPLE_VECTORS, len(vectors))], np.array_split(vectors, 50))
-    return lambda query, effort: codes.closest(query, CANDIDATES * effort, None)[0], len(codes.packed())
+    return lambda query, effort: codes.closest(query, FEW * effort, None)[0], len(codes.packed())
 
 
 def with_faiss(layout: str, vectors: Vectors) -> Built:
     index = faiss.index_factory(vectors.shape[1], layout, faiss.METRIC_INNER_PRODUCT)
     if layout.startswith("OPQ"):
         rotation = faiss.downcast_VectorTransform(index.chain.at(0))
-        rotation.niter, rotation.niter_pq_0, rotation.max_train_points = 5, 4, SAMPLE_VECTORS
+        rotation.niter, rotation.niter_pq_0 = 5, 4
     index.train(vectors[:: 10 if "IVF" in layout else 25])
     index.add(vectors)
 
     def search(query: Vectors, effort: int) -> np.ndarray:
         if "IVF" in layout:
-            index.nprobe, effort = effort, 1
+            index.nprobe = effort
         elif "HNSW" in layout:
-            index.hnsw.efSearch, effort = 64 * effort, 1
-        return index.search(query[np.newaxis], CANDIDATES * effort)[1][0]
+            index.hnsw.efSearch = 64 * effort
+        return index.search(query[np.newaxis], MANY if "IVF" in layout or "HNSW" in layout else FEW * effort)[1][0]
 
     return search, len(faiss.serialize_index(index))
 
@@ -67,7 +69,7 @@ def with_usearch(vectors: Vectors) -> Built:
 
     def search(query: Vectors, effort: int) -> np.ndarray:
         index.expansion_search = 64 * effort
-        return index.search(query, CANDIDATES, threads=1).keys.astype(int)
+        return index.search(query, MANY, threads=1).keys.astype(int)
 
     return search, index.serialized_length
 
@@ -75,14 +77,17 @@ def with_usearch(vectors: Vectors) -> Built:
 def with_lancedb(vectors: Vectors) -> Built:
     import lancedb
     import pyarrow
+    from lancedb.index import IvfRq
 
     folder = tempfile.TemporaryDirectory()
     column = pyarrow.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])
     table = lancedb.connect(folder.name).create_table("moments", pyarrow.table({"vector": column}))
-    table.create_index(metric="dot", index_type="IVF_RQ", num_partitions=256, sample_rate=40, max_iterations=10)
+    table.create_index(
+        "vector", config=IvfRq(distance_type="dot", num_partitions=256, sample_rate=40, max_iterations=10)
+    )
 
     def search(query: Vectors, effort: int, _kept: object = folder) -> np.ndarray:
-        found = table.search(query).distance_type("dot").nprobes(effort).limit(CANDIDATES)
+        found = table.search(query).distance_type("dot").nprobes(effort).limit(MANY)
         return found.select(["_distance"]).with_row_id(True).to_arrow()["_rowid"].to_numpy().astype(int)
 
     return search, sum(file.stat().st_size for file in Path(folder.name).glob("*/_indices/*/*"))
@@ -99,7 +104,6 @@ INDEXES: dict[str, Callable[[Vectors], Built]] = {
             "OPQ128_256,PQ128x4fs",
             "RaBitQfs",
             "IVF256,PQ384x4fs",
-            "IVF256,RaBitQfs",
             "HNSW16,SQ8",
         )
     },

@@ -36,9 +36,11 @@ def numbers(matches):
 
 def test_every_hit_is_found_without_scoring_every_clip(library, monkeypatch):
     scored, scores = [], judge.Judge.scores
-    monkeypatch.setattr(judge.Judge, "scores", lambda *arguments: scored.append(1) or scores(*arguments))
+    monkeypatch.setattr(
+        judge.Judge, "scores", lambda *arguments: scored.append(len(arguments[1])) or scores(*arguments)
+    )
     assert numbers(found(library, Described("a bird", QUERY))) == list(range(CLIPS // 2))
-    assert len(scored) < CLIPS
+    assert sum(scored) == CLIPS // 2 + 40 and len(scored) <= 3
 
 
 def test_a_long_run_of_excluded_hits_does_not_end_the_search(library):
@@ -52,7 +54,9 @@ def test_nearest_misses_go_on_for_as_long_as_they_are_asked_for(library, target)
 
 
 def test_a_clip_that_only_the_detector_speaks_for_is_found_with_its_box(library, monkeypatch):
-    monkeypatch.setattr(judge.Judge, "scores", lambda _, __, objects: np.float32([3 if any(objects) else -3]))
+    monkeypatch.setattr(
+        judge.Judge, "scores", lambda _, __, objects: np.float32([3 if seen else -3 for seen in objects])
+    )
     (match,) = found(library, Described("cat", QUERY))
     assert (numbers([match]), match.boxes) == ([CLIPS - 1], (Detection("cat", 0.99, BOX),))
 

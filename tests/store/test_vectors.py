@@ -11,7 +11,7 @@ import pytest
 from tests.search.library import QUERY, ScoredLibrary
 from video_harness.passes.indexing import indexer
 from video_harness.store import catalog
-from video_harness.store.catalog import Catalog, passages, sealing, upkeep, vectors
+from video_harness.store.catalog import Catalog, passages, sealing, upkeep
 from video_harness.store.catalog.codes import Codes
 from video_harness.store.clip import pack_vectors
 
@@ -57,7 +57,6 @@ class Archive(ScoredLibrary):
 def small_segments(monkeypatch):
     monkeypatch.setattr(sealing, "SMALL_SEGMENT_MOMENTS", 500)
     monkeypatch.setattr(sealing, "LARGE_SEGMENT_MOMENTS", 1500)
-    monkeypatch.setattr(vectors, "DEPTHS", (256, 4096))
     monkeypatch.setattr(catalog, "_FEW_MOMENTS", 0)
 
 

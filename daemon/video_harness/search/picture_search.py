@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -14,6 +14,7 @@ from video_harness.store.catalog import Among, Catalog
 
 _PATIENCE_CLIPS = 40
 """Clips come likeliest first, so the rest are left after this many in a row with no hit, or beyond those wanted."""
+_MOMENTS_AT_ONCE = 2000
 
 
 @dataclass
@@ -27,6 +28,8 @@ class PictureSearch:
     _kept: list[Match] = field(default_factory=list)
     _best_scores: dict[str, float] = field(default_factory=dict)
     """Of each clip that has been scored, before anything is excluded."""
+    _idle: int = 0
+    """How many clips in a row have tried its patience."""
 
     def best_among(self, among: Among) -> list[Match]:
         captioned = {media for media, found in self._evidence.items() if any(each.found.is_caption for each in found)}
@@ -46,19 +49,35 @@ class PictureSearch:
                 self._consider(media_id)
         return self._kept
 
-    def _follow(self, candidates: Iterable[tuple[str, float]]) -> float:
+    def _follow(self, candidates: Iterator[tuple[str, float]]) -> float:
         """Each comes with the most that it can score. Returns about the most that those left over can."""
-        idle, score = 0, -math.inf
-        for media_id, ceiling in candidates:
+        self._idle, score = 0, -math.inf
+        for media_id, ceiling in self._prepared(candidates):
             if not self._could_be_kept(ceiling):
                 return ceiling
             score = self._consider(media_id)
             has_enough = len(self._kept) == self._count and self._kept[-1].score >= CUT_OFF
-            idle = 0 if score >= CUT_OFF and not has_enough else idle + 1
+            self._idle = 0 if score >= CUT_OFF and not has_enough else self._idle + 1
             is_known_to_be_worth_it = ceiling < math.inf or (self._nearest and len(self._kept) < self._count)
-            if idle >= _PATIENCE_CLIPS and not is_known_to_be_worth_it:
+            if self._idle >= _PATIENCE_CLIPS and not is_known_to_be_worth_it:
                 break
         return score
+
+    def _prepared(self, candidates: Iterator[tuple[str, float]]) -> Iterator[tuple[str, float]]:
+        """Scores as many together as will be needed in any case. A ceiling may spare reading a clip at all."""
+        batch, loaded, moments = [], [], 0
+        for media_id, ceiling in candidates:
+            batch.append((media_id, ceiling))
+            is_needed = ceiling == math.inf and media_id not in self._best_scores
+            if is_needed and (clip_with_vectors := self._catalog.clip_with_vectors(media_id)):
+                loaded.append(clip_with_vectors)
+                moments += len(clip_with_vectors[1])
+            if ceiling < math.inf or self._idle + len(batch) >= _PATIENCE_CLIPS or moments >= _MOMENTS_AT_ONCE:
+                self._target.prepare(loaded)
+                yield from batch
+                batch, loaded, moments = [], [], 0
+        self._target.prepare(loaded)
+        yield from batch
 
     def _consider(self, media_id: str) -> float:
         if media_id not in self._best_scores:

@@ -26,7 +26,9 @@ class Frames:
         self.spread: Vectors = self.noun_cosines[:, ::_SAMPLED_ONE_IN].std(axis=1)
         """How much better some nouns fit than others."""
         self._best = self.noun_cosines.max(axis=1)
-        self._weights = np.exp(np.maximum(_SHARPNESS * (self.noun_cosines - self._best[:, None]), -60))
+        logits = self.noun_cosines - self._best[:, None]
+        logits *= _SHARPNESS
+        self._weights = np.exp(np.maximum(logits, -60, out=logits), out=logits)
 
     def best_of(self, nouns: Vectors) -> Vectors:
         """A soft maximum of their cosines, so that several that fit count for more than one. `nouns` holds 0 or 1."""

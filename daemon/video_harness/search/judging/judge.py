@@ -1,6 +1,8 @@
 """Scores frames for one description, by the network for a single thing or the one for a phrase."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -17,6 +19,8 @@ from video_harness.store.clip import Vectors
 _SAME_MEANING_COSINE = 0.91
 _SHOWN_SCORE = 0.7
 _FRAMES_AT_ONCE = 256  # Each has a cosine with every noun.
+# BLAS has one thread in the daemon, since its own would spin after each product. These sleep.
+_JUDGES = ThreadPoolExecutor(min(4, os.cpu_count() or 1), "judge")
 
 
 class Judge:
@@ -36,8 +40,12 @@ class Judge:
     def scores(self, vectors: Vectors, objects: Objects) -> Vectors:
         """For each frame, the logarithm of the odds that it shows what was described."""
         scores = np.empty(len(vectors), np.float32)
-        for batch in (slice(start, start + _FRAMES_AT_ONCE) for start in range(0, len(vectors), _FRAMES_AT_ONCE)):
+
+        def score_from(start: int) -> None:
+            batch = slice(start, start + _FRAMES_AT_ONCE)
             scores[batch] = self._network.scores(self._clues.of(Frames(vectors[batch], objects[batch])))
+
+        list(_JUDGES.map(score_from, range(0, len(vectors), _FRAMES_AT_ONCE)))
         return scores
 
     def boxes(self, seen: Sequence[Detection]) -> tuple[Detection, ...]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -65,8 +65,7 @@ class Vocabulary:
 
     def nearest_to(self, vector: Vectors) -> tuple[Noun, float]:
         """With its cosine."""
-        cosines = self.cosines_with(vector)
-        return self.nouns[int(cosines.argmax())], float(cosines.max())
+        return _nearest_to(vector.astype(np.float32).tobytes())
 
     def narrower(self, noun: Noun) -> list[str]:
         """With its synonyms."""
@@ -88,3 +87,10 @@ class Vocabulary:
 
 
 vocabulary = cache(Vocabulary)
+
+
+@lru_cache(8)
+def _nearest_to(vector: bytes) -> tuple[Noun, float]:
+    """It reads every noun's vector, and one search asks several times."""
+    cosines = vocabulary().cosines_with(np.frombuffer(vector, np.float32))
+    return vocabulary().nouns[int(cosines.argmax())], float(cosines.max())

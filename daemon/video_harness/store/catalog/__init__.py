@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 
 from video_harness.core.facts import MediaKind
-from video_harness.store.catalog import embeddings, kinds, labels, passages, vectors
+from video_harness.store.catalog import embeddings, kinds, labels, passages
 from video_harness.store.catalog.contents import Contents
+from video_harness.store.catalog.probing import DEPTHS, Probe
 from video_harness.store.catalog.scopes import Among, Scope
 from video_harness.store.catalog.upkeep import FILE_NAME, Upkeep
 from video_harness.store.clip import Clip, LabelledRange, Summary, Vectors
@@ -59,12 +60,12 @@ class Catalog(Upkeep):
             best = [(clip.media_id, float((moments @ query).max())) for clip, moments in loaded if len(moments)]
             yield from sorted(best, key=lambda pair: (-pair[1], pair[0]))
         else:
-            given = set[str]()
-            for depth in vectors.DEPTHS:
-                ranked, complete = self._reading(partial(_closest, query, among, depth))
+            given, probe = set[str](), None
+            for depth in DEPTHS:
+                probe, ranked = self._reading(partial(_closest, probe, query, among, depth))
                 yield from (pair for pair in ranked if pair[0] not in given)
                 given.update(media_id for media_id, _ in ranked)
-                if complete:
+                if probe.is_complete:
                     return
 
     def media_showing(self, wanted: Collection[str], among: Among) -> Iterator[tuple[str, float]]:
@@ -122,9 +123,12 @@ class Catalog(Upkeep):
         return self._reading(lambda contents: contents.scope(media_ids))
 
 
-def _closest(query: Vectors, among: Among, depth: int, contents: Contents) -> tuple[list[tuple[str, float]], bool]:
-    ranked, complete = contents.vectors.candidates(query, contents.keys_of(among), depth)
-    return [(contents.media_ids[key], cosine) for key, cosine in ranked], complete
+def _closest(
+    probe: Probe | None, query: Vectors, among: Among, depth: int, contents: Contents
+) -> tuple[Probe, list[tuple[str, float]]]:
+    if probe is None or not probe.is_current_in(contents.vectors):
+        probe = Probe(contents.vectors, query, contents.keys_of(among))
+    return probe, [(contents.media_ids[key], cosine) for key, cosine in probe.closest(depth)]
 
 
 def _showing(wanted: Collection[str], among: Among, depth: int, contents: Contents) -> list[tuple[str, float]]:

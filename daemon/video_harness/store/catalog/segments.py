@@ -25,7 +25,6 @@ CREATE TABLE IF NOT EXISTS segments (
 );
 """
 _SUFFIX = ".segment"
-# BLAS does one product at a time, so a search may have to wait for one batch.
 _CODED_AT_ONCE = 1024
 
 

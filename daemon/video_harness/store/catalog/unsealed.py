@@ -48,13 +48,18 @@ class Unsealed:
         found = self._database.run("SELECT CAST(records AS BLOB) FROM vectors WHERE key = ?", [key])
         return b"".join(records or b"" for (records,) in found)
 
-    def cosines(self, query: Vectors) -> list[tuple[Rows, Vectors]]:
-        """Each with the key that it belongs to."""
+    def cosines(self, query: Vectors, among: Rows | None) -> list[tuple[Rows, Vectors]]:
+        """Each with the key that it belongs to, among those keys or all."""
         if keys := sorted(self._unread):
             vectors = [vectors_in(self.records_of(key), rows_of(key)[: self.counts[key]]) for key in keys]
             self._blocks.append((np.repeat(keys, [*map(len, vectors)]), np.concatenate(vectors)))
             self._unread.clear()
-        return [(owners, vectors @ query) for owners, vectors in self._blocks]
+        if among is None:
+            return [(owners, vectors @ query) for owners, vectors in self._blocks]
+        is_wanted = np.zeros(max(self.counts, default=0) + 1, bool)
+        is_wanted[among[among < len(is_wanted)]] = True
+        masked = ((owners, vectors, is_wanted[owners]) for owners, vectors in self._blocks)
+        return [(owners[mask], (vectors @ query)[mask]) for owners, vectors, mask in masked if mask.any()]
 
     def release(self) -> None:
         self._blocks, self._unread = [], set(self.counts)
