@@ -86,9 +86,9 @@ def measure_beside_indexing(product: Product, queries: Iterator[str]) -> None:
     figures = f"{statistics.median(times_ms):.0f} ms, {p99_ms:.0f} ms"
     report(f"{len(times_ms)} beside every pass: median, p99", figures, f"{3 * idle_ms:.0f} ms", p99_ms <= 3 * idle_ms)
     for stage, stage_ms in by_stage.items():
-        report(f"  slowest of {len(stage_ms)} during {stage}", f"{max(stage_ms):.0f} ms")
-    if unmet := passes().keys() - by_stage.keys():
-        report("  no search began during", ", ".join(sorted(unmet)))
+        print(f"  {max(stage_ms):.0f} ms was the slowest of {len(stage_ms)} during {stage}")
+    if unmet := passes().keys() - {name for stage in by_stage for name in stage.split(", ")}:
+        print("  No search began during", ", ".join(sorted(unmet)))
 
 
 def main() -> None:
