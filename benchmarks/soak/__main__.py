@@ -13,6 +13,7 @@ import signal
 import sys
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -24,7 +25,7 @@ from benchmarks import WORK_FOLDER, report
 from benchmarks.product import Product
 from benchmarks.soak import leaks, subjects
 from benchmarks.soak.caller import Caller
-from benchmarks.soak.files import fault_in_backup, fault_in_sidecar
+from benchmarks.soak.files import fault_in_backup, fault_in_sidecar, resumed_passes
 from benchmarks.soak.footage import Footage
 from benchmarks.soak.killer import Killer
 from benchmarks.soak.ledger import Ledger
@@ -92,6 +93,8 @@ class Soak:
         for fault in filter(None, [*faults, fault_in(home.library_file)]):
             tally.fault("damaged files", fault)
         tally.work["sidecars"] = len(sidecars_in(home))
+        resumed = Counter(name for file in sidecars_in(home) for name in resumed_passes(file))
+        print(f"Passes cut short and taken up again: {listed(dict.fromkeys(passes(), 0) | resumed)}")
 
     def _edit(self, chance: Random) -> None:
         if (roll := chance.random()) < 0.04:

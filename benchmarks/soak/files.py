@@ -12,6 +12,7 @@ from video_harness.home import Home
 from video_harness.passes.table import record_types
 from video_harness.store.backup.archive import sidecars_in, unpack
 from video_harness.store.sidecar import read_sidecar
+from video_harness.store.sidecar.records import RunStart
 
 _PLACING_FIELDS = ("source_in", "source_out", "source_frame", "boundary", "ranges", "text")
 
@@ -26,6 +27,13 @@ def findings_in(file: Path) -> Counter[object]:
             place = [str(getattr(finding, field)) for field in _PLACING_FIELDS if hasattr(finding, field)]
             found[name, type(finding).__name__, *place] += 1
     return found
+
+
+def resumed_passes(file: Path) -> list[str]:
+    """Once for each time that a run was taken up again."""
+    records = map(record_types().parse, file.read_bytes().splitlines())
+    starts = Counter((each.run, each.recipe.pass_name) for each in records if isinstance(each, RunStart))
+    return [name for (_, name), times in starts.items() for _ in range(times - 1)]
 
 
 def fault_in_sidecar(file: Path) -> str | None:

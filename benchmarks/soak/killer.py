@@ -21,7 +21,7 @@ _MEAN_GAP_S = 0.4
 _DAEMON_SHARE = 0.1
 _CHANCE_OF_TRUCE, _LONGEST_TRUCE_PASSES, _LONGEST_TRUCE_S = 0.1, 5, 60
 """Now and then the kills stop until a few passes have ended, or a slow pass never would."""
-_CHANCE_AT_WRITE = {"library": 0.1, "draft": 0.3, "sidecar": 0.3, "movie": 0.03}
+_CHANCE_AT_WRITE = {"library": 0.06, "draft": 0.3, "sidecar": 0.3, "movie": 0.03}
 _LONGEST_DELAY_S = 0.01
 _WRITES = [events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent]
 
