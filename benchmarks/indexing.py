@@ -1,7 +1,7 @@
-"""Indexing against PySceneDetect plus one embedding a second, with the same model and runtime.
+"""Indexing against PySceneDetect, alone and with one embedding a second at the float32 model's rate.
 
-Name the parts to run, or none for all: h264, hevc, prores, edit, bytes, captions, unchanged.
-On a busy machine, `--cpu` compares processor time in place of time on the clock.
+Name the parts to run, or none for all: interview, pan, edit, moving, steady, hevc, prores, bytes, captions, unchanged.
+On a busy machine, `--cpu` compares processor time in place of time on the clock. `--tuning` leaves out held-out takes.
 """
 
 import io
@@ -21,8 +21,11 @@ import av
 import scenedetect
 
 from benchmarks import SHARED_MEDIA, report
+from benchmarks.embedders import released_image_encoder
 from benchmarks.product import running_product
-from benchmarks.workloads import ENCODINGS, FPS, MOVING, STEADY, edit, frames_of, loop, take
+from benchmarks.reels import uncut_takes
+from benchmarks.shoot import TAKES
+from benchmarks.workloads import ENCODINGS, FPS, MOVING, STEADY, frames_of, loop, take
 from tests.clips import write_numbered_clip
 from tests.recipes import analysis_task, usual_model
 from video_harness.media.decoder import Decoder
@@ -34,9 +37,19 @@ from video_harness.store.sidecar.records import Sample, ShotStart
 from video_harness.workers.analysis import analyse
 from video_harness.workers.toolkit import Toolkit
 
-TAKE_S = {"h264": 60, "hevc": 40, "prores": 60}
-PRORES_SHOTS_TARGETS = {"steady": 12, "moving": 4}
-TARGETS = {"steady": 5, "moving": 1.5}
+LOOPED_S = {"hevc": 40, "prores": 60}
+TARGETS = {
+    "interview": {"shots": 5},
+    "pan": {"shots": 2},
+    "edit": {"shots": 2},
+    "moving": {"picture": 6, "picture alone": 2},
+    "steady": {"picture": 12},
+}
+COMPARISONS = {
+    "shots": ("Shots, against PySceneDetect", "shots_s", "scenedetect_s"),
+    "picture": ("Picture pass, against that and the model", "picture_s", "baseline_s"),
+    "picture alone": ("Picture pass, against PySceneDetect", "picture_s", "scenedetect_s"),
+}
 UNCHANGED_FILES = 2000
 toolkit = Toolkit()
 clock = time.process_time if "--cpu" in sys.argv else time.perf_counter
@@ -59,57 +72,67 @@ def our_pass(path: Path, pass_name: str) -> tuple[list[int], int, int]:
         return boundaries, len(run.all(Sample)), sidecar.stat().st_size
 
 
-def pyscenedetect(path: Path, backend: str) -> tuple[float, list[int]]:
+def pyscenedetect(path: Path, backend: str, frames: int | None = None) -> tuple[float, list[int]]:
     """Seconds a frame, not counting the opening of the file, and the cuts."""
     manager, video = scenedetect.SceneManager(), scenedetect.open_video(str(path), backend=backend)
     manager.add_detector(scenedetect.ContentDetector())
-    elapsed_s, count = timed(manager.detect_scenes, video)
+    elapsed_s, count = timed(partial(manager.detect_scenes, video, end_time=frames))
     return elapsed_s / count, [start.frame_num for start, _ in manager.get_scene_list()[1:]]
 
 
 @cache
-def faster_backend(encoding: str) -> str:
-    path = loop(MOVING[0], encoding)
-    return min(("opencv", "pyav"), key=lambda backend: pyscenedetect(path, backend)[0])
+def faster_backend(path: Path) -> str:
+    return min(("opencv", "pyav"), key=lambda backend: pyscenedetect(path, backend, 4 * FPS)[0])
 
 
 @cache
 def embedding_s() -> float:
-    """The model's raw rate, once it is loaded and warm. The baseline is given its frames for nothing."""
-    with Decoder(loop(STEADY[0], "h264")) as decoder:
-        images = [decoder.picture_at(0).displayed(EMBEDDED_PX)] * 8
-    return min(timed(toolkit.models.get(usual_model("picture")).embed, images)[0] for _ in range(2)) / len(images)
+    """The float32 model's raw rate, once it is loaded and warm. The baseline is given its frames for nothing."""
+    with Decoder(TAKES[0].path()) as decoder:
+        images = [decoder.picture_at(0).displayed(EMBEDDED_PX)] * 4
+    toolkit.models.get(usual_model("picture")).embed(images)  # Ours is warm too, as it is after a card's first clip.
+    released = released_image_encoder()
+    seconds = min(timed(released.embed, images)[0] for _ in range(2)) / len(images)
+    report("The float32 model, a frame", f"{seconds:.3f} s")
+    return seconds
 
 
-def decode_probes(path: Path) -> None:
-    """What no scan can avoid: the keyframes, or a picture each half second where all are keyframes."""
-    with Decoder(path) as decoder:
-        keyframes = decoder.table.frames[decoder.table.is_keyframe].tolist()
-        for _ in decoder.pictures_at(keyframes[:: FPS // 2 if decoder.table.intra_only else 1]):
-            pass
+def f1(found: list[int], answers: list[range]) -> float:
+    return 2 * sum(any(frame in answer for frame in found) for answer in answers) / (len(found) + len(answers))
 
 
-def measure_take(source: str, encoding: str) -> Counter[str]:
-    """A take repeats one loop, and PySceneDetect does the same work on each repeat, so it is timed on one."""
-    path = take(source, encoding, TAKE_S[encoding])
-    frames = frames_of(path)
-    frame_s, _ = pyscenedetect(loop(source, encoding), faster_backend(encoding))
-    spent = Counter(footage_s=frames / FPS, scenedetect_s=frame_s * frames, floor_s=timed(decode_probes, path)[0])
-    spent["shots_s"], (false_cuts, *_) = timed(our_pass, path, "shots")
-    spent["baseline_s"] = spent["scenedetect_s"] + spent["footage_s"] * embedding_s()
-    spent["picture_s"], (_, embedded, spent["index_bytes"]) = timed(our_pass, path, "picture")
-    spent["model_s"] = embedded * embedding_s()
-    print(
-        f"  {source}: shots {spent['shots_s']:.1f} s (floor {spent['floor_s']:.1f}, PySceneDetect"
-        f" {spent['scenedetect_s']:.1f}), {len(false_cuts)} false; picture pass {spent['picture_s']:.1f} s"
-        f" ({embedded} embeddings, {spent['model_s']:.1f} at the raw rate; baseline {spent['baseline_s']:.1f})"
-    )
+def measure(name: str, path: Path, theirs: tuple[float, list[int]], answers: list[range], embeds: bool) -> Counter[str]:
+    frames, (frame_s, their_cuts) = frames_of(path), theirs
+    spent = Counter(footage_s=frames / FPS, scenedetect_s=frame_s * frames)
+    spent["shots_s"], (cuts, *_) = timed(our_pass, path, "shots")
+    quality = f"F1 {f1(cuts, answers):.3f}, theirs {f1(their_cuts, answers):.3f}" if answers else f"{len(cuts)} false"
+    notes = [f"PySceneDetect {spent['scenedetect_s']:.2f} s", f"shots {ratio(spent, 'shots')}, {quality}"]
+    if embeds:
+        spent["baseline_s"] = spent["scenedetect_s"] + spent["footage_s"] * embedding_s()
+        spent["picture_s"], (_, embedded, spent["index_bytes"]) = timed(our_pass, path, "picture")
+        notes.append(f"picture pass {ratio(spent, 'picture')}, {ratio(spent, 'picture alone')}, {embedded} embeddings")
+    print(f"  {name}: {'; '.join(notes)}", flush=True)
     return spent
 
 
-def report_ratio(measure: str, ours_s: float, baseline_s: float, target: float) -> None:
-    ratio = baseline_s / ours_s
-    report(measure, f"{ratio:.1f}x ({ours_s:.1f} s, {baseline_s:.1f} s)", f"{target}x", ratio >= target)
+def times_as_fast(spent: Counter[str], comparison: str) -> float:
+    _, ours, theirs = COMPARISONS[comparison]
+    return spent[theirs] / spent[ours]
+
+
+def ratio(spent: Counter[str], comparison: str) -> str:
+    return f"{times_as_fast(spent, comparison):.1f}x ({spent[COMPARISONS[comparison][1]]:.2f} s)"
+
+
+def report_totals(title: str, takes: list[Counter[str]], targets: dict[str, int]) -> None:
+    spent = sum(takes, Counter())
+    for comparison, (label, ours, _) in COMPARISONS.items():
+        if ours in spent:
+            target = targets.get(comparison)
+            verdict = (f"{target}x", times_as_fast(spent, comparison) >= target) if target else ()
+            report(f"{label}, {title}", ratio(spent, comparison), *verdict)
+    if "index_bytes" in spent:
+        report_size(title, spent["index_bytes"], spent["footage_s"])
 
 
 def report_size(title: str, index_bytes: float, footage_s: float) -> None:
@@ -117,28 +140,28 @@ def report_size(title: str, index_bytes: float, footage_s: float) -> None:
     report(f"Sidecars with thumbnails, {title}", f"{mb_an_hour:.1f} MB an hour", "under 30", mb_an_hour < 30)
 
 
-def measure_takes(encoding: str) -> None:
+def measure_kind(kind: str) -> None:
+    """A fast pan is moving footage too, so `moving` has the first."""
+    takes = [each for each in TAKES if each.kind == kind]
+    takes += [each for each in TAKES if each.kind == "pan"][: kind == "moving"]
+    takes = [each for each in takes if not (each.is_held_out and "--tuning" in sys.argv)]
+    backend, spent = faster_backend(takes[0].path()), []
+    our_pass(uncut_takes()[0], "shots")  # So that no take pays for the imports.
+    for each in takes:
+        name, theirs = each.name + " (held out)" * each.is_held_out, pyscenedetect(each.path(), backend)
+        spent.append(measure(name, each.path(), theirs, each.boundaries(), "picture" in TARGETS[kind]))
+    report_totals(kind, spent, TARGETS[kind])
+
+
+def measure_loops(encoding: str) -> None:
+    """These are slow to encode, so each take repeats one loop, on which PySceneDetect is timed."""
+    backend = faster_backend(loop(MOVING[0], encoding))
     for kind, sources in (("steady", STEADY), ("moving", MOVING)):
-        title = f"{kind} {ENCODINGS[encoding].title}"
-        spent = sum((measure_take(source, encoding) for source in sources), Counter())
-        shots_target = (PRORES_SHOTS_TARGETS if encoding == "prores" else TARGETS)[kind]
-        report_ratio(f"Shots, {title}", spent["shots_s"], spent["scenedetect_s"], shots_target)
-        report_ratio(f"Picture pass, {title}", spent["picture_s"], spent["baseline_s"], TARGETS[kind])
-        report("  floors: decoding the probes; the model", f"{spent['floor_s']:.1f} s; {spent['model_s']:.1f} s")
-        report_size(title, spent["index_bytes"], spent["footage_s"])
-
-
-def f1(found: list[int], cuts: list[int]) -> float:
-    return 2 * len({*found} & {*cuts}) / (len(found) + len(cuts))
-
-
-def measure_edit() -> None:
-    path, cuts = edit()
-    frame_s, their_cuts = pyscenedetect(path, faster_backend("h264"))
-    ours_s, (our_cuts, *_) = timed(our_pass, path, "shots")
-    report_ratio("Shots, the edit", ours_s, frame_s * frames_of(path), 1)
-    ours, theirs = f1(our_cuts, cuts), f1(their_cuts, cuts)
-    report(f"F1 over its {len(cuts)} cuts, exact to the frame", f"{ours:.3f}", f"over {theirs:.3f}", ours > theirs)
+        spent = []
+        for source in sources:
+            path, theirs = take(source, encoding, LOOPED_S[encoding]), pyscenedetect(loop(source, encoding), backend)
+            spent.append(measure(source, path, theirs, [], embeds=True))
+        report_totals(f"{kind} {ENCODINGS[encoding].title}", spent, {})
 
 
 @contextmanager
@@ -163,7 +186,7 @@ def counting_reads(counts: list[int]) -> Iterator[None]:
 
 
 def measure_bytes() -> None:
-    paths, counts = [take(source, "prores", TAKE_S["prores"]) for source in STEADY], []
+    paths, counts = [take(source, "prores", LOOPED_S["prores"]) for source in STEADY], []
     with counting_reads(counts):
         for path in paths:
             our_pass(path, "picture")
@@ -207,8 +230,8 @@ def measure_unchanged() -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {
-    **{encoding: partial(measure_takes, encoding) for encoding in ENCODINGS},
-    "edit": measure_edit,
+    **{kind: partial(measure_kind, kind) for kind in TARGETS},
+    **{encoding: partial(measure_loops, encoding) for encoding in LOOPED_S},
     "bytes": measure_bytes,
     "captions": measure_captions,
     "unchanged": measure_unchanged,
@@ -216,7 +239,7 @@ PARTS: dict[str, Callable[[], None]] = {
 
 
 def main() -> None:
-    names = [name for name in sys.argv[1:] if name != "--cpu"] or PARTS
+    names = [name for name in sys.argv[1:] if name not in ("--cpu", "--tuning")] or PARTS
     if not set(names) <= set(PARTS):
         raise SystemExit(__doc__)
     for name in names:

@@ -1,7 +1,7 @@
-"""Camera-like takes and a fast-cut edit, made from the labelled footage and kept between runs."""
+"""Long takes looped from a few seconds, and a fast-cut edit, made from the labelled footage and kept between runs."""
 
 from collections.abc import Callable, Iterator
-from itertools import accumulate, chain, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import av
 import cv2
 import numpy as np
 
-from benchmarks import SHARED_MEDIA, WORK_FOLDER, read_labels
+from benchmarks import SHARED_MEDIA, WORK_FOLDER
 from tests.clips import write_clip
 from video_harness.media.decoder import Decoder
 
@@ -19,7 +19,7 @@ FAST_PAN = "fast_pan"
 STEADY = ("sam2_04_coffee", "sam2_01_dog", "torchcodec_dog_eating_854132")
 MOVING = ("udacity_solidWhiteRight", "openshot_run", FAST_PAN)
 _PANNED = "sam2_05_default_juggle"
-_EDITED = (
+EDITED = (
     "footage/skvideo_bikes.mp4",
     "edited/mdn_tears-of-steel-battle-clip-medium.webm",
     "footage/llc_Tears_400_x265.mp4",
@@ -68,13 +68,10 @@ def take(source: str, encoding: str, seconds: int) -> Path:
     return cached(f"{once.stem}-{seconds}s{once.suffix}", lambda path: _repeat(once, path, seconds))
 
 
-def edit() -> tuple[Path, list[int]]:
-    """Labelled edits end to end in 1080p H.264, with a keyframe a second and none at cuts. And its cuts."""
-    images = chain.from_iterable(_images(SHARED_MEDIA / name) for name in _EDITED)
-    path = cached("edit-h264.mp4", lambda path: write_clip(path, _enlarged(images, HD), fps=FPS, gop=FPS))
-    labels = {row["file"]: row["cuts"] for row in read_labels("cuts.jsonl")}
-    starts = accumulate((frames_of(SHARED_MEDIA / name) for name in _EDITED), initial=0)
-    return path, [start + cut for start, name in zip(starts, _EDITED, strict=False) for cut in (0, *labels[name])][1:]
+def edit() -> Path:
+    """Labelled edits end to end in 1080p H.264, with a keyframe a second and none at cuts."""
+    images = chain.from_iterable(_images(SHARED_MEDIA / name) for name in EDITED)
+    return cached("edit-h264.mp4", lambda path: write_clip(path, _enlarged(images, HD), fps=FPS, gop=FPS))
 
 
 def frames_of(path: Path) -> int:

@@ -37,6 +37,8 @@ def assert_exact(path, fps=24):
         assert [number_on(picture) for picture in decoder.sweep(spaced)] == spaced
         interrupted = [(number_on(each), number_on(decoder.picture_at(2))) for each in decoder.sweep(spaced[:3])]
         assert interrupted == [(frame, 2) for frame in spaced[:3]]
+        groups = [[24], list(range(20, 25)), [0, 3, 7], [FRAMES - 1]]
+        assert list(decoder.drafts(groups, number_on)) == [{frame: frame for frame in each} for each in groups]
         assert decoder.damaged == []
 
 
@@ -72,6 +74,21 @@ def test_frame_n_shows_n(tmp_path, suffix, fps):
 )
 def test_frame_n_shows_n_in_awkward_files(tmp_path, name, settings):
     assert_exact(write_numbered_clip(tmp_path / name, FRAMES, **{"size": SMALL} | settings))
+
+
+@pytest.mark.parametrize(
+    ("parameters", "rows"), [("bframes=0", 128), ("tff=1", 128), ("slices=4:ref=3", 128), ("cabac=0", 384)]
+)
+def test_only_the_top_of_h264_is_decoded_if_that_is_enough(tmp_path, parameters, rows):
+    path = write_numbered_clip(tmp_path / "a.mp4", 12, size=(128, 384), options={"x264-params": parameters})
+
+    def shown(picture):
+        return picture.miniature(*picture.size_px).astype(int)
+
+    with Decoder(path) as decoder:
+        [whole], [tops] = (decoder.drafts([range(12)], shown, share) for share in (1, 1 / 3))
+    assert [top.shape for top in tops.values()] == [(rows, 128, 3)] * 12
+    assert max(abs(tops[frame] - whole[frame][:rows]).mean() for frame in whole) < 1
 
 
 def test_asking_for_videotoolbox_falls_back_to_software(tmp_path, monkeypatch):

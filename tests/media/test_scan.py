@@ -33,19 +33,17 @@ def dissolved(old, new, frames):
 
 
 class CountingDecoder(Decoder):
+    """Counts whole pictures, and the top of one as that share of it."""
+
     decoded = 0
 
-    def pictures(self, span):
-        self.decoded += span.frames
-        return super().pictures(span)
-
-    def pictures_at(self, frames):
+    def play(self, frames):
         self.decoded += len(frames)
-        return super().pictures_at(frames)
+        return super().play(frames)
 
-    def skim(self, span, keep):
-        self.decoded += len(seen := super().skim(span, keep))
-        return seen
+    def drafts(self, groups, keep, top_share=1):
+        self.decoded += sum(map(len, groups)) * top_share
+        return super().drafts(groups, keep, top_share)
 
 
 @pytest.fixture
@@ -268,7 +266,7 @@ def test_little_of_a_gently_moving_take_is_decoded_or_sampled(clip, name, codec)
     assert len(moments) <= 5
 
 
-@pytest.mark.parametrize(("name", "codec", "share"), [("a.mov", "prores_ks", 0.5), ("a.mp4", "mpeg2video", 0.9)])
+@pytest.mark.parametrize(("name", "codec", "share"), [("a.mov", "prores_ks", 0.5), ("a.mp4", "libx264", 0.6)])
 @pytest.mark.slow
 def test_a_fast_pan_is_not_decoded_in_full(clip, name, codec, share):
     with CountingDecoder(clip(take("coffee", 480, speed_px=2), name, codec=codec)) as decoder:
@@ -276,13 +274,50 @@ def test_a_fast_pan_is_not_decoded_in_full(clip, name, codec, share):
     assert decoder.decoded < 480 * share
 
 
-@pytest.mark.parametrize(("name", "codec"), [("a.mov", "prores_ks"), ("a.mp4", "mpeg2video")])
+@pytest.mark.parametrize(("name", "codec"), [("a.mov", "prores_ks"), ("a.mp4", "mpeg2video"), ("a.mp4", "libx264")])
 @pytest.mark.slow
 def test_a_cut_and_a_dissolve_amid_fast_pans_are_found(clip, name, codec):
     first, second, third = (take(photo, 151, speed_px=2) for photo in ("coffee", "astronaut", "chelsea"))
     (cut, dissolve), _ = scanned(clip(first + dissolved(second, third, 16), name, codec=codec))
     assert (cut.source_frame, cut.transition) == (151, "cut")
     assert dissolve.source_frame == pytest.approx(294, abs=5)
+
+
+def interview(frames):
+    """A figure sways before a drifting camera, while the light comes and goes."""
+    figure, images = take("astronaut", 1)[0][10:60, 50:80], take("coffee", frames, speed_px=0.15)
+    for frame, image in enumerate(images):
+        left = round(50 + 12 * np.sin(frame / 9))
+        image[20:70, left : left + 30] = figure
+        image *= 0.8 + 0.2 * np.sin(frame / 30)
+    return images
+
+
+def test_only_the_keyframes_of_an_interview_are_decoded(clip):
+    with CountingDecoder(clip(interview(289))) as decoder:
+        assert [len(section.boundaries) for section in scan(decoder, "scene")] == [1]
+    assert decoder.decoded < 289 / 6
+
+
+@pytest.mark.parametrize("cut", [96, 107])
+def test_a_cut_away_from_an_interview_is_found_on_a_keyframe_or_between(clip, cut):
+    assert cuts_in(clip(interview(cut) + take("chelsea", 50))) == [cut]
+
+
+def test_a_pan_over_one_scene_has_few_moments_and_one_more_where_it_reaches_another(clip):
+    street, park = (np.hstack([take(photo, 1)[0]] * 4) for photo in ("coffee", "rocket"))
+    view = np.hstack([street, park])
+    _, moments = scanned(clip([view[:, 4 * frame :][:, :WIDTH] for frame in range(224)]))
+    assert 2 <= len(moments) <= 4
+    assert any(96 <= moment.span.source_in <= 132 for moment in moments)
+
+
+def test_a_scan_is_the_same_on_any_number_of_cores(clip, monkeypatch):
+    path, found = clip(take("coffee", 80, speed_px=2) + take("astronaut", 60, speed_px=2)), []
+    for cores in (1, 8):
+        monkeypatch.setattr("os.cpu_count", lambda cores=cores: cores)
+        found.append(scanned(path))
+    assert found[0] == found[1]
 
 
 def test_dense_mode_has_a_moment_each_second(clip):

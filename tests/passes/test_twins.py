@@ -59,8 +59,8 @@ def test_a_proxy_with_a_look_baked_in_or_half_written_is_not_used(tmp_path):
 def test_a_clip_indexed_through_its_proxy_keeps_its_own_facts_and_times(tmp_path, task_for, toolkit, monkeypatch):
     proxy = write_twin(tmp_path / "Proxy" / "A001.mp4", start_frame=48)
     task = task_for(write_original(tmp_path / "A001.mov"))
-    scanned, pictures = set(), Decoder.pictures
-    monkeypatch.setattr(Decoder, "pictures", lambda self, span: scanned.add(self.path) or pictures(self, span))
+    scanned, drafts = set(), Decoder.drafts
+    monkeypatch.setattr(Decoder, "drafts", lambda self, *asked: scanned.add(self.path) or drafts(self, *asked))
     analyse(task, toolkit)
     sidecar = read_sidecar(sidecar_path(task.sidecar_folder, task.media_id))
     facts, run = sidecar.header.facts, sidecar.current("picture")

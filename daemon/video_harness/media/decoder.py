@@ -3,7 +3,6 @@
 import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import starmap
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -19,6 +18,7 @@ from video_harness.media.lut import Lut
 from video_harness.media.picture import Display, Picture
 from video_harness.media.reading.container import UnknownCodec, check_file, open_container, open_video
 from video_harness.media.reading.opening import OpenedMedia, open_media
+from video_harness.media.reading.reader import PictureReader
 from video_harness.media.reading.table import PictureTable
 
 __all__ = ["Decoder", "PictureTable", "checked_path"]
@@ -81,10 +81,28 @@ class Decoder:
             is_there = frame in self.facts.whole and not self._is_lost(frame)
             yield self._picture(self.table.index_shown_at(frame), more_follow=True) if is_there else None
 
-    def skim(self, span: FrameRange, keep: Callable[[Picture], Kept]) -> dict[int, Kept]:
-        """What `keep` makes of each reference picture, by source frame. The span starts and ends with a keyframe."""
-        pictures = starmap(self._numbered, self._media.reader.skim(self.table.indices_within(span)))
-        return {picture.frame: keep(picture) for picture in pictures if not self._is_lost(picture.frame)}
+    def drafts(
+        self, groups: Sequence[Sequence[int]], keep: Callable[[Picture], Kept], top_share: float = 1
+    ) -> Iterator[dict[int, Kept]]:
+        """For each group of rising frames soon after a keyframe, what `keep` makes of the undamaged ones, by frame.
+
+        It is the fastest way to many small pictures. They may be blocky, and `keep` is called from several threads.
+        Where it saves time, only about `top_share` of each picture's rows are decoded and given.
+        """
+        wanted = [[self.table.index_shown_at(frame) for frame in each if not self._is_lost(frame)] for each in groups]
+        reader, drafts = self._media.reader, iter(list[dict[int, Kept]]())
+        if isinstance(reader, PictureReader):
+            drafts = reader.drafts(
+                filter(None, wanted), lambda index, stored: keep(self._numbered(index, stored)), top_share
+            )
+        for indices in wanted:
+            drafted = next(drafts, {}) if indices else {}
+            rest = self.table.frames[[index for index in indices if index not in drafted]].tolist()
+            kept = {int(self.table.frames[index]): each for index, each in drafted.items()}
+            # Pictures in a row are read onward, so that the next group need not start from the keyframe again.
+            is_skim = len(rest) > 1 and rest[-1] - rest[0] >= len(rest)
+            decoded = self.sweep(rest) if is_skim else self.pictures_at(rest)
+            yield kept | {picture.frame: keep(picture) for picture in decoded}
 
     def cheapest_frames(self, span: FrameRange, least_gap_s: float, most_gap_s: float) -> list[int]:
         """Pictures through the span, spaced within those limits where the file allows, that cost least to `sweep`."""

@@ -1,5 +1,6 @@
 """A decoded picture, and how it becomes what a player shows."""
 
+import threading
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import cast
@@ -55,6 +56,13 @@ def _likely_matrix(frame: av.VideoFrame) -> int:
     return _BT709 if frame.width >= 1280 or frame.height > 576 else _BT601
 
 
+class _SmallScalers(threading.local):
+    """Each thread has its own, since drafts are scaled where they are decoded."""
+
+    def __init__(self) -> None:
+        self.miniature, self.grey = VideoReformatter(), VideoReformatter()
+
+
 @dataclass(frozen=True)
 class Display:
     """How one clip's pictures are shown. Its scalers are shared, as setting one up costs more than using it."""
@@ -64,8 +72,7 @@ class Display:
     bottom_field_first: bool = False
     lut: Lut | None = None
     scaler: VideoReformatter = field(default_factory=VideoReformatter)
-    miniature_scaler: VideoReformatter = field(default_factory=VideoReformatter)
-    grey_scaler: VideoReformatter = field(default_factory=VideoReformatter)
+    small_scalers: _SmallScalers = field(default_factory=_SmallScalers)
     video_scaler: VideoReformatter = field(default_factory=VideoReformatter)
 
     def unrotated_size(self, stored: av.VideoFrame) -> tuple[int, int]:
@@ -133,7 +140,7 @@ class Picture:
 
     def miniature(self, width_px: int, height_px: int) -> NDArray[np.uint8]:
         """Area-averaged BGR for comparing pictures of one clip: neither turned nor tone-mapped."""
-        scaler = self._display.miniature_scaler
+        scaler = self._display.small_scalers.miniature
         small = scaler.reformat(self._stored, width_px, height_px, "bgr24", interpolation="AREA", threads=1)
         pixels = small.to_ndarray()
         if lut := self._display.lut:
@@ -145,7 +152,7 @@ class Picture:
         stored, display = self._stored, self._display
         size = display.unrotated_size(stored)
         width, height = (max(1, round(side * long_side_px / max(size))) for side in size)
-        pixels = display.grey_scaler.reformat(
+        pixels = display.small_scalers.grey.reformat(
             stored, width, height, "gray", interpolation="AREA", threads=1
         ).to_ndarray()
         upright = pixels if display.orientation is None else Image.fromarray(pixels).transpose(display.orientation)

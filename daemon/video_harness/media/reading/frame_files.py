@@ -73,9 +73,6 @@ class FrameFiles:
     def sweep(self, indices: Sequence[int]) -> Iterator[tuple[int, av.VideoFrame]]:
         return iter(())
 
-    def skim(self, indices: range) -> Iterator[tuple[int, av.VideoFrame]]:
-        return iter(())
-
     def close(self) -> None:
         """Each file is closed once it has been read."""
 

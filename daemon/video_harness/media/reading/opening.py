@@ -75,9 +75,6 @@ class _StillReader:
     def sweep(self, indices: Sequence[int]) -> Iterator[tuple[int, av.VideoFrame]]:
         return iter(())
 
-    def skim(self, indices: range) -> Iterator[tuple[int, av.VideoFrame]]:
-        return iter(())
-
     def close(self) -> None:
         """The file was closed when it had been read."""
 
@@ -110,15 +107,12 @@ def open_media(path: Path) -> OpenedMedia:
 
 def _open_sequence(sequence: ImageSequence) -> OpenedMedia:
     files = FrameFiles(sequence)
-    frames = np.arange(files.facts.frames)
-    sizes_bytes, is_keyframe = np.array(files.sizes_bytes), np.ones(len(frames), np.bool_)
-    table = PictureTable(frames, sizes_bytes, is_keyframe, intra_only=True, pts_ticks=frames)
+    table = PictureTable.of_whole_pictures(files.sizes_bytes)
     return OpenedMedia(files.facts, table, Display(), files, files.gaps)
 
 
 def _without_pictures(facts: MediaFacts) -> OpenedMedia:
-    none = np.zeros(0, np.int64)
-    table = PictureTable(none, none, np.zeros(0, np.bool_), intra_only=True, pts_ticks=none)
+    table = PictureTable.of_whole_pictures([])
     return OpenedMedia(facts, table, Display(), _StillReader(None))
 
 
@@ -132,8 +126,7 @@ def _open_still(path: Path, frame: av.VideoFrame, codec: str, tags: dict[str, st
         height=frame.height,
         codec=codec,
     )
-    zero = np.zeros(1, np.int64)
-    table = PictureTable(zero, np.array([path.stat().st_size]), np.array([True]), intra_only=True, pts_ticks=zero)
+    table = PictureTable.of_whole_pictures([path.stat().st_size])
     return OpenedMedia(with_camera(facts, path, tags), table, Display(), _StillReader(frame))
 
 

@@ -7,7 +7,7 @@ with its picture's index before it is decoded. What comes out then says which pi
 import copy
 import os
 from collections import deque
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import chain, dropwhile, islice, pairwise
 from pathlib import Path
 from typing import Self
@@ -18,6 +18,7 @@ from av.stream import Discard
 from numpy.typing import NDArray
 
 from video_harness.media.reading.container import is_format, open_video
+from video_harness.media.reading.drafts import Kept, Stretch, can_draft, drafted
 from video_harness.media.reading.packets import UNKNOWN_POSITION, PacketMark, Packets, demux
 from video_harness.media.reading.table import MAX_REORDER_PICTURES
 
@@ -25,7 +26,6 @@ _MAX_THREADS = 8
 """Each decoding thread holds its own pictures, 25 MB apiece in 10-bit 4K."""
 _MAX_SMEARED_PICTURES = 300
 """Damage smears until the next keyframe. If that is further off than this, the smeared pictures are used anyway."""
-_LEAST_SKIMMED_B_SHARE = 0.55
 
 Decoded = tuple[int, av.VideoFrame | None]
 """A picture's index in display order, and the picture unless it is damaged."""
@@ -161,21 +161,24 @@ class PictureReader:
             self._latest = (index, frame)
         return self._latest[1]
 
-    def skim(self, indices: range) -> Iterator[tuple[int, av.VideoFrame]]:
-        """The pictures that others are predicted from, between two keyframes. It ends early at damage.
+    def drafts(
+        self, groups: Iterable[Sequence[int]], keep: Callable[[int, av.VideoFrame], Kept], top_share: float
+    ) -> Iterator[dict[int, Kept]]:
+        """What `keep` makes of each group's pictures, as far as they can be drafted. `read` must give the rest."""
+        if self._stamped_in_decode_order or not can_draft(self._cursor.codec):
+            return iter(())
+        return drafted(self._cursor.codec, map(self._stretch, groups), keep, top_share)
 
-        There are none where B-frames are few, since nearly every picture would have to be decoded.
-        """
-        places = self._order[indices.start : indices.stop]
-        is_b_frame = places > np.minimum.accumulate(places[::-1])[::-1]
-        if self._stamped_in_decode_order or is_b_frame.mean() < _LEAST_SKIMMED_B_SHARE:
-            return
-        first, last = int(places[0]), int(places[-1])
-        for frame in self._frames_from(first, last + 1 - first + int(self._is_second_field[last + 1]), wanted=()):
-            if frame is None or frame.is_corrupt:
-                return
-            if frame.pts is not None and frame.pts in indices:
-                yield frame.pts, frame
+    def _stretch(self, indices: Sequence[int]) -> Stretch:
+        self._run = self._sweep = None
+        first, last = int(self._keys[self._key_before(indices[0])]), int(self._order[indices].max())
+        self._cursor.move_to(first)
+        packets = []
+        for place, packet in islice(self._cursor.read_from(first), last + 1 - first + self._is_second_field[last + 1]):
+            packet.pts, packet.dts = int(self._indices[place - self._is_second_field[place]]), None
+            if not 0 <= packet.pts < self._indices[first]:  # What leads an open GOP needs the one before.
+                packets.append(packet)
+        return Stretch(packets, set(indices))
 
     def first_decoded(self, indices: range) -> int:
         """Of neighbouring pictures, the one that the others are likeliest to be predicted from."""
@@ -260,7 +263,7 @@ class PictureReader:
 
         A picture that is not `wanted` is skipped, unless others are predicted from it.
         """
-        if not wanted:
+        if wanted is None:
             self._sweep = None
         self._cursor.move_to(place)
         codec = self._cursor.codec

@@ -1,8 +1,9 @@
 """Turns a stream's packets into its pictures: which exist, in what order, and under which source frame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,12 @@ class PictureTable:
     intra_only: bool
     pts_ticks: NDArray[np.int64]
     last_picture_frames: int = 1
+
+    @classmethod
+    def of_whole_pictures(cls, sizes_bytes: Sequence[int]) -> Self:
+        """For pictures that are stored each by itself, one to a frame."""
+        frames, every = np.arange(len(sizes_bytes)), np.ones(len(sizes_bytes), np.bool_)
+        return cls(frames, np.array(sizes_bytes, np.int64), every, intra_only=True, pts_ticks=frames)
 
     @property
     def frame_count(self) -> int:

@@ -50,9 +50,14 @@ def find_blends(pictures: NDArray[np.uint8], fps: float) -> dict[range, float]:
     return blends
 
 
-def suspected_blends(pictures: NDArray[np.uint8], fps: float) -> Iterator[tuple[int, int]]:
-    """The first and last index of each run worth a closer look. It serves where some frames are missing."""
-    detail = _detail(pictures)
+def suspected_blends(
+    pictures: NDArray[np.uint8], fps: float, detail: NDArray[np.float64] | None = None
+) -> Iterator[tuple[int, int]]:
+    """The first and last index of each run worth a closer look. It serves where some frames are missing.
+
+    Give each picture's `detail` where it is known apart from what moves into view.
+    """
+    detail = _detail(pictures) if detail is None else detail
     yield from _straight_runs(_points(pictures), detail, fps)
     # Fast motion bends any run this sparse, which leaves only the loss of detail to go by.
     for half in _DIP_HALVES:

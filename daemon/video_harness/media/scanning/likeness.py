@@ -38,7 +38,7 @@ def is_blank(picture: Miniature) -> bool:
 
 def is_detailed(picture: Miniature) -> bool:
     """Whether it has edges all over, as a photograph has and a title or a colour card has not."""
-    return contrast(_structure(picture)) > _STRUCTURE_LEVELS * 0.6
+    return contrast(structure(picture)) > _STRUCTURE_LEVELS * 0.6
 
 
 def edge_energies(pictures: NDArray[np.uint8]) -> NDArray[np.float32]:
@@ -49,13 +49,13 @@ def edge_energies(pictures: NDArray[np.uint8]) -> NDArray[np.float32]:
 
 def colour_mismatch(one: Miniature, other: Miniature) -> float:
     """What motion cannot explain: under 0.1 within most shots, and 0.5 to 2 between unrelated pictures."""
-    unexplained_levels = max(_unexplained_levels(one, other), _unexplained_levels(other, one))
-    return unexplained_levels / ((contrast(one) + contrast(other)) / 2 + NOISE_LEVELS)
+    levels = float(max(unexplained_levels(one, other).mean(), unexplained_levels(other, one).mean()))
+    return levels / ((contrast(one) + contrast(other)) / 2 + NOISE_LEVELS)
 
 
 def structure_mismatch(one: Miniature, other: Miniature) -> float:
     """The same for edges alone, which flares, explosions and shadows leave in place."""
-    return colour_mismatch(_structure(one), _structure(other))
+    return colour_mismatch(structure(one), structure(other))
 
 
 def is_relit(one: Miniature, other: Miniature) -> bool:
@@ -73,7 +73,7 @@ def displaced(one: Miniature, other: Miniature) -> Miniature | None:
 
 def aligned(one: Miniature, other: Miniature) -> tuple[Miniature, float]:
     """`one` shifted to where it best fits `other`, and the share that it then covers, which is 0 if it fits nowhere."""
-    (x_px, y_px), _ = cv2.phaseCorrelate(*(_structure(picture).astype(np.float32) - 128 for picture in (one, other)))
+    (x_px, y_px), _ = cv2.phaseCorrelate(*(structure(picture).astype(np.float32) - 128 for picture in (one, other)))
     if abs(x_px) > WIDTH_PX / 3 or abs(y_px) > HEIGHT_PX / 3:
         return one, 0
     shift = np.array([[1, 0, x_px], [0, 1, y_px]])
@@ -83,9 +83,17 @@ def aligned(one: Miniature, other: Miniature) -> tuple[Miniature, float]:
 
 def without_bars(pictures: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """A stack of miniatures enlarged past any black bars they all have, which make unrelated pictures look alike."""
+    return enlarged(pictures, *inside_bars(pictures))
+
+
+def inside_bars(pictures: NDArray[np.uint8]) -> tuple[slice, slice]:
+    """The rows and the columns."""
     brightest = pictures.max(axis=0).max(axis=2)
     lit = brightest > min(int(brightest.min()), _GREYEST_BAR_LEVELS) + _BLACK_LEVELS
-    rows, columns = _inside_bars(lit.any(axis=1)), _inside_bars(lit.any(axis=0))
+    return _inside_bars(lit.any(axis=1)), _inside_bars(lit.any(axis=0))
+
+
+def enlarged(pictures: NDArray[np.uint8], rows: slice, columns: slice) -> NDArray[np.uint8]:
     inside = pictures[:, rows, columns]
     if inside.shape == pictures.shape:
         return pictures
@@ -104,21 +112,24 @@ def _inside_bars(lit_lines: NDArray[np.bool_]) -> slice:
     return slice(bar_px + 1, -bar_px - 1) if 0 < bar_px < 0.4 * len(lit_lines) else slice(None)
 
 
-def _unexplained_levels(source: Miniature, target: Miniature) -> float:
-    """The mean error left when each block of `target` is taken from wherever it fits best nearby in `source`."""
+def unexplained_levels(source: Miniature, target: Miniature) -> NDArray[np.float64]:
+    """The mean error left in each block of `target` when it is taken from wherever it fits best nearby in `source`."""
     channels = target.size // (WIDTH_PX * HEIGHT_PX)
     row = WIDTH_PX * channels
     padded = cv2.copyMakeBorder(source, _REACH_Y_PX, _REACH_Y_PX, _REACH_X_PX, _REACH_X_PX, cv2.BORDER_REPLICATE)
-    # Every shift of the source, one above the other, so that a single call compares them all.
-    shifted = sliding_window_view(padded.reshape(len(padded), -1), (HEIGHT_PX, row))[:, ::channels].reshape(-1, row)
-    shifts = len(shifted) // HEIGHT_PX
-    errors = cv2.absdiff(shifted, np.tile(target.reshape(HEIGHT_PX, row), (shifts, 1)))
-    totals = cv2.integral(errors)[:: HEIGHT_PX // _BLOCK_ROWS, :: row // _BLOCK_COLUMNS]
-    by_block = np.diff(np.diff(totals, axis=0), axis=1).reshape(shifts, -1)
-    return float(by_block.min(axis=0).sum() / target.size)
+    # Every sideways shift of the source, side by side, so that one call compares them all.
+    beside = sliding_window_view(padded.reshape(len(padded), -1), row, axis=1)[:, ::channels].reshape(len(padded), -1)
+    targets = cv2.repeat(target.reshape(HEIGHT_PX, row), 1, 2 * _REACH_X_PX + 1)
+    errors = np.empty((2 * _REACH_Y_PX + 1, *targets.shape), np.uint8)
+    for top, at_that_height in enumerate(errors):
+        cv2.absdiff(beside[top : top + HEIGHT_PX], targets, at_that_height)
+    by_column = errors.reshape(-1, HEIGHT_PX // _BLOCK_ROWS, targets.shape[1]).sum(axis=1, dtype=np.uint16)
+    by_block = np.einsum("bc->b", by_column.reshape(-1, row // _BLOCK_COLUMNS))
+    least = by_block.reshape(len(errors), _BLOCK_ROWS, -1, _BLOCK_COLUMNS).min(axis=(0, 2))
+    return np.asarray(least.ravel() * (least.size / target.size), np.float64)
 
 
-def _structure(picture: Miniature) -> NDArray[np.uint8]:
+def structure(picture: Miniature) -> NDArray[np.uint8]:
     """A grey picture of the fine detail, brought to the same contrast everywhere."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)
     detail = grey - cv2.GaussianBlur(grey, (0, 0), 2)

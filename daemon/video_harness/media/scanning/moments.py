@@ -15,6 +15,11 @@ _SAMPLE_STEP_S = Fraction(1, 2)
 _NEARBY = np.ones((5, 5), np.uint8)
 _CHANGED_LEVELS = (8, 20)
 """The least change in levels that counts: the first for dark or flat footage, the second for other footage."""
+_CELL_ROWS, _CELL_COLUMNS = 3, 4
+_ALL_OVER_SHARE = 0.65
+_PALETTE_BINS = 5
+_LEAST_MOVED_DISTANCE = 0.15
+"""Like colours may be new things, so a camera that keeps moving is still sampled every six seconds or so."""
 _SPLIT_COST_S = 0.2
 """The cost of one more moment: a split must remove this much variation, in seconds of wholly different picture."""
 _DOUBLE_WEIGHT_AT_S = 20
@@ -48,7 +53,8 @@ def _grid(span: FrameRange, step_frames: Fraction) -> list[int]:
 def _distances(pictures: NDArray[np.uint8]) -> NDArray[np.float64]:
     """0 to 1 for each pair, from the share of one picture whose colour is nowhere near that place in the other.
 
-    Small shifts are ignored. The square root makes a small figure in a still room count.
+    Small shifts are ignored. The square root makes a small figure in a still room count. Where the picture has changed
+    all over, the camera has moved or the light has, and it matters only how much its colours have.
     """
     small = halved(pictures)
     highest, lowest = (
@@ -56,12 +62,31 @@ def _distances(pictures: NDArray[np.uint8]) -> NDArray[np.float64]:
         for extreme in (cv2.dilate, cv2.erode)
     )
     changed_levels = np.clip(max(map(contrast, small)) / 2, *_CHANGED_LEVELS)
-    shares = np.zeros((len(small), len(small)))
+    changed = np.zeros((len(small), *small.shape[:3]), bool)
     for index, picture in enumerate(small):
         copies = np.tile(picture.reshape(1, -1, 3), (len(small), 1, 1))
         excess = cv2.max(cv2.subtract(copies, highest), cv2.subtract(lowest, copies))
-        shares[index] = (np.max(cv2.split(excess), axis=0) > changed_levels).mean(axis=1)
-    return np.sqrt(np.maximum(shares, shares.T))
+        changed[index] = (np.max(cv2.split(excess), axis=0) > changed_levels).reshape(changed.shape[1:])
+    shares = changed.mean(axis=(2, 3))
+    in_place = np.sqrt(np.maximum(shares, shares.T))
+    in_cells = changed.reshape(*shares.shape, _CELL_ROWS, -1, _CELL_COLUMNS, small.shape[2] // _CELL_COLUMNS)
+    cells = in_cells.max(axis=(3, 5))
+    is_all_over = (cells | cells.swapaxes(0, 1)).mean(axis=(2, 3)) >= _ALL_OVER_SHARE
+    return np.asarray(np.where(is_all_over, np.minimum(in_place, _palette_distances(small)), in_place), np.float64)
+
+
+def _palette_distances(pictures: NDArray[np.uint8]) -> NDArray[np.float64]:
+    """For each pair, the share of one picture's colours that the other lacks, wherever they lie and however lit."""
+    palettes = np.stack([_palette(picture) for picture in pictures])
+    distances = np.array([1 - np.minimum(palette, palettes).sum(axis=1) for palette in palettes], np.float64)
+    return np.maximum(distances, _LEAST_MOVED_DISTANCE)
+
+
+def _palette(picture: Miniature) -> NDArray[np.float32]:
+    """Each pixel is shared between the bins around its colour, so that a slight change of shade moves little."""
+    places = np.minimum(picture.reshape(-1, 3) / (picture.mean() + 1) * (_PALETTE_BINS - 1) / 2, _PALETTE_BINS - 1)
+    blue, green, red = np.maximum(1 - np.abs(places.T[..., None] - np.arange(_PALETTE_BINS)), 0)
+    return np.asarray(np.einsum("pb,pg,pr->bgr", blue, green, red).ravel() / len(places), np.float32)
 
 
 def _cheapest_division(distances: NDArray[np.float64], step_s: float) -> list[int]:

@@ -1,4 +1,4 @@
-"""Tells a moving picture from a boundary with only some of its frames, so that the rest need not be decoded."""
+"""Tells a moving picture from a boundary with few of its frames, where each is as cheap to reach as any other."""
 
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from video_harness.media.scanning.likeness import Miniature, colour_mismatch, displaced, is_blank, structure_mismatch
 
-_LONGEST_STEP_FRAMES = 4
 _SMOOTH_MISMATCH = 0.12
 _SHIFTED_MISMATCH = 0.18
 _LIVELY_MISMATCH = 0.4
@@ -14,14 +13,8 @@ _LIVELY_STRUCTURE = 0.5
 _STRUCTURE_MARGIN = 0.12
 
 
-def moves_smoothly(pictures: dict[int, Miniature]) -> bool:
-    """Whether pictures a few frames apart, by source frame, each follow from the one before."""
-    are_near = all(last - first <= _LONGEST_STEP_FRAMES for first, last in pairwise(pictures))
-    return are_near and all(_steps_follow(list(pictures.values())))
-
-
 def bisects_smoothly(frames: list[int], picture_at: Callable[[int], Miniature | None]) -> bool:
-    """The same where any frame is cheap to reach: halves `frames` until each part's end follows from its start."""
+    """Halves `frames` until each part's end follows from its start."""
     if len(frames) < 3:
         return False
     middle = len(frames) // 2

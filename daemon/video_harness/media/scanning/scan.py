@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from msgspec import Struct
 
@@ -14,11 +14,12 @@ from video_harness.media.scanning.blends import LONGEST_BLEND_S
 from video_harness.media.scanning.likeness import Miniature
 from video_harness.media.scanning.moments import LONGEST_MOMENT_S, edges_at_changes, edges_each_second
 from video_harness.media.scanning.shots import find_boundaries
-from video_harness.media.scanning.survey import DecodedWindow, Survey
+from video_harness.media.scanning.survey import Gap, Strip, Survey, joined, opened, widened
 
 _SECTION_S = 3 * LONGEST_MOMENT_S
 _CONTEXT_S = LONGEST_BLEND_S + 1
 """Looked at on both sides of a section, so that a transition at its edge is seen whole."""
+_WIDER_S = 1
 _SLIGHT_STRENGTH = 0.25
 """A weaker cut stays within one set-up."""
 
@@ -54,7 +55,7 @@ def scan(decoder: Decoder, mode: SampleMode, resume: str | None = None) -> Itera
 class _Scanner:
     def __init__(self, decoder: Decoder, mode: SampleMode) -> None:
         self._facts = decoder.facts
-        self._mode = mode
+        self._mode, self._is_intra_only = mode, decoder.table.intra_only
         self._survey = Survey(decoder)
 
     def scan_from(self, place: _Place) -> tuple[list[Boundary], list[Moment]]:
@@ -62,28 +63,64 @@ class _Scanner:
         fps, whole = max(self._facts.media_fps, Fraction(1)), self._facts.whole
         section = FrameRange(place.frame, place.frame + round(_SECTION_S * fps)).clamped_to(whole)
         context = round(_CONTEXT_S * fps)
-        window = FrameRange(section.source_in - context, section.source_out + context)
-        sighting = self._survey.look_at(window, self._mode)
-        found = self._boundaries_in(sighting)
-        # Jump cuts come in runs, and the slightest leave no trace in keyframes or packets.
-        if not sighting.is_whole and any(_is_slight_cut(each) for each in found if each.source_frame in section):
-            sighting = self._survey.look_at(window, "dense")
-            found = self._boundaries_in(sighting)
+        window = self._survey.move_to(FrameRange(section.source_in - context, section.source_out + context))
+        found = self._boundaries_in([window]) if self._mode == "dense" else self._boundaries_among_suspects(window)
+        miniatures = dict(sorted(self._survey.seen.items()))
 
         settled_to = max(place.frame, _extent(place.opening).source_out)
         ahead = [boundary for boundary in found if boundary.source_frame > settled_to]
         end = Boundary(source_frame=whole.source_out, transition="cut")
         shots = [pair for pair in pairwise([place.opening, *ahead, end]) if pair[0].source_frame < section.source_out]
 
-        moments = [moment for shot in shots for moment in self._moments(*shot, section, sighting.miniatures)]
+        moments = [moment for shot in shots for moment in self._moments(*shot, section, miniatures)]
         if section.source_out < whole.source_out and len(moments) > 1:
             moments.pop()  # It may go on past the section, so the next section starts with it.
         return [opening for opening, _ in shots], moments
 
-    def _boundaries_in(self, sighting: DecodedWindow) -> list[Boundary]:
+    def _boundaries_among_suspects(self, window: FrameRange) -> list[Boundary]:
+        """A skim can miss a slow wipe or a like angle, so it is trusted only where there is no sign of editing."""
+        suspects = self._survey.suspects_in(window)
+        doubted = [] if self._is_intra_only else [opened((run[0][0], run[-1][1])) for run in suspects.moving]
+        if doubted and any(self._boundaries_in(joined([opened(gap)], window)) for gap in suspects.sudden):
+            in_motion = doubted
+        else:
+            in_motion = [span for run in suspects.moving for span in self._survey.follow(run)]
+        spans = joined([*suspects.spans, *in_motion], window)
+        found = self._boundaries_in(spans)
+
+        wider = joined([*spans, *(doubted if found else ()), *self._around(found, suspects.sudden, window)], window)
+        again = [span for span in wider if span not in spans]
+        kept = [each for each in found if not any(each.source_frame in span for span in again)]
+        return sorted(kept + self._boundaries_in(again), key=lambda boundary: boundary.source_frame)
+
+    def _around(self, found: list[Boundary], sudden: list[Gap], window: FrameRange) -> Iterator[FrameRange]:
+        """What a first look shows to be worth a wider one."""
+        # A transition has to be seen whole, and one may have replaced the picture where no cut did.
+        cuts = [each.source_frame for each in found if not each.blend]
+        unexplained = [FrameRange(*gap) for gap in sudden if not any(gap[0] < cut <= gap[1] for cut in cuts)]
+        for span in (*unexplained, *(each.blend for each in found if each.blend)):
+            yield widened(span, round(_WIDER_S * self._facts.media_fps))
+        # Jump cuts come in runs, and the slightest leave no trace in keyframes or packets.
+        slight = [each.source_frame for each in found if _is_slight_cut(each)]
+        plain = [each.source_frame for each in found if not _is_slight_cut(each)]
+        for set_up in starmap(FrameRange, pairwise([window.source_in, *plain, window.source_out])):
+            if any(cut in set_up for cut in slight):
+                yield set_up
+
+    def _boundaries_in(self, spans: list[FrameRange]) -> list[Boundary]:
+        found = self._boundaries_of(self._survey.strips_in(spans))
         # A stand-in for camera RAW is one take, whose picture jumps each time that it is renewed.
-        strips = sighting.strips if self._facts.held_frames == 1 else []
+        return [each for each in found if not self._is_draft_error(each)] if self._facts.held_frames == 1 else []
+
+    def _boundaries_of(self, strips: Iterator[Strip]) -> list[Boundary]:
         return [boundary for strip in strips for boundary in find_boundaries(strip, self._facts)]
+
+    def _is_draft_error(self, boundary: Boundary) -> bool:
+        """A draft strays until the next keyframe puts it right, which can pass for a slight jump."""
+        frame = boundary.source_frame
+        if not _is_slight_cut(boundary) or not self._survey.probe_frames_in(FrameRange(frame, frame + 1)):
+            return False
+        return all(each.source_frame != frame for each in self._boundaries_of(self._survey.exact_strips_around(frame)))
 
     def _moments(
         self, opening: Boundary, closing: Boundary, section: FrameRange, miniatures: dict[int, Miniature]

@@ -5,7 +5,7 @@ import numpy as np
 from video_harness.media.reading.table import PictureTable
 
 # Each pair is a minimum packet size: as a multiple of the largest nearby packet, and as a share of a keyframe.
-_NEW_PICTURE = (1.4, 0.35)
+_NEW_PICTURE = (1.4, 0.12)
 _PLAIN_NEW_PICTURE = (3.2, 0.05)
 _PARTLY_NEW_PICTURE = (1.7, 0.07)
 _LATE_NEW_PICTURE = (1.2, 0.15)
@@ -17,7 +17,8 @@ _NEIGHBOUR_OFFSETS = (*range(-12, -3), *range(7, 16))
 """Each side spans a reference picture or two, and leaves room for the other end of a short insert."""
 
 
-def has_spike(table: PictureTable, first_frame: int, last_frame: int) -> bool:
+def has_spike(table: PictureTable, first_frame: int, last_frame: int, *, is_moving: bool = False) -> bool:
+    """The packets of a picture that `is_moving` vary with what passes, so a slight spike does not count."""
     first, last = table.index_shown_at(first_frame), table.index_shown_at(last_frame)
     sizes = table.sizes_bytes
     if table.intra_only:
@@ -30,4 +31,4 @@ def has_spike(table: PictureTable, first_frame: int, last_frame: int) -> bool:
         sizes[between] > np.maximum(ratio * usual_bytes, share * keyframe_bytes)
         for ratio, share in (_NEW_PICTURE, _PLAIN_NEW_PICTURE, _PARTLY_NEW_PICTURE, _LATE_NEW_PICTURE)
     )
-    return bool(new.any() or plain.any() or partly.any() or late[-_LATE_PICTURES:].any())
+    return bool(plain.any() or partly.any() or (not is_moving and (new.any() or late[-_LATE_PICTURES:].any())))

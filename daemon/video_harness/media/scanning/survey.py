@@ -1,48 +1,35 @@
 """The coarse look at a clip, which decides what is worth decoding in full.
 
-Probes are the pictures that are cheap to reach. The gap between two is skipped when they are alike and the packets
-between them are unremarkable. Where they differ, a few pictures between them may show that it is only motion.
+Probes are the pictures that are cheap to reach. The gap between two is skipped when they show one scene and the packets
+between them are unremarkable. Where the scene keeps changing, a skim may show that it is only motion.
 """
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise
-from statistics import median
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from video_harness.core.facts import SampleMode
 from video_harness.core.timebase import FrameRange
 from video_harness.media.decoder import Decoder
-from video_harness.media.picture import Picture
 from video_harness.media.scanning.blends import LONGEST_BLEND_S, suspected_blends
-from video_harness.media.scanning.likeness import (
-    HEIGHT_PX,
-    WIDTH_PX,
-    Miniature,
-    colour_mismatch,
-    is_blank,
-    structure_mismatch,
-    without_bars,
-)
-from video_harness.media.scanning.motion import bisects_smoothly, moves_smoothly
+from video_harness.media.scanning.glimpses import Glimpses, Seen
+from video_harness.media.scanning.likeness import HEIGHT_PX, Miniature, enlarged, inside_bars, is_detailed, without_bars
+from video_harness.media.scanning.motion import bisects_smoothly
+from video_harness.media.scanning.scenes import Change, changes_between
+from video_harness.media.scanning.skims import Skim
 from video_harness.media.scanning.spikes import has_spike
 from video_harness.media.scanning.wipes import suspected_wipes
 
 _LONGEST_SKIP_S = 2.1
-_ALIKE_MISMATCH = (0.1, 0.22)
-"""Two probes are alike below the first mismatch, and unlike above the second. In between, nearby gaps decide."""
-_ALIKE_STRUCTURE = 0.4
-_USUAL_MISMATCH_RATIO = 2.5
-_MOSTLY_OPEN_SHARE = 0.7
-_MOST_SKIMMED_SHARE = 0.6
-"""If a larger share of pictures are reference pictures, skimming costs as much as decoding them all."""
 _STILL_FRAMES = 6
-_FOLLOW_THROUGH_FRAMES = 6
-"""A cut on a keyframe is judged against the frames after it too."""
-
+_CUT_CONTEXT_FRAMES = 6
+"""A cut is judged against this many frames on each side."""
+_BLEND_CONTEXT_S = 0.6
+_SKIMMED_SHARE = 1 / 3
+_LEAST_DETAILED_SHARE = 0.6
 
 Gap = tuple[int, int]
 """The source frames of two neighbouring probes."""
@@ -56,127 +43,124 @@ class Strip(NamedTuple):
     ends_clip: bool
 
 
-class DecodedWindow(NamedTuple):
-    """What was seen of a window: every miniature by source frame, and the strips that were decoded in full."""
+class Suspects(NamedTuple):
+    """What probes and packets cannot clear."""
 
-    miniatures: dict[int, Miniature]
-    strips: list[Strip]
-    is_whole: bool
+    spans: list[FrameRange]
+    sudden: list[Gap]
+    """The gaps within those in which much of the picture is replaced."""
+    moving: list[list[Gap]]
+    """Runs of other gaps, which may hold nothing but motion."""
 
 
 class Survey:
     """Looks at windows of a clip, in order. Overlaps are not decoded twice, but have no bearing on what is seen."""
 
     def __init__(self, decoder: Decoder) -> None:
-        self._decoder = decoder
-        self._longest_skip_frames = round(_LONGEST_SKIP_S * decoder.facts.media_fps)
-        self._longest_blend_frames = round(LONGEST_BLEND_S * decoder.facts.media_fps)
+        self._decoder, self._fps = decoder, float(decoder.facts.media_fps)
+        self._longest_skip_frames = max(1, round(_LONGEST_SKIP_S * self._fps))
         self._probe_frames = _probe_frames(decoder)
-        self._decoded: dict[int, Miniature] = {}
-        self._motion_samples: dict[Gap, dict[int, Miniature]] = {}
-        """For each gap that was looked into, the pictures that show smooth motion. Empty if they do not."""
+        self._glimpses = Glimpses(decoder, self._longest_skip_frames)
+        self.seen: Seen = {}
+        """The whole pictures that have been seen of the present window."""
 
     def probe_frames_in(self, span: FrameRange) -> list[int]:
         return _within(self._probe_frames, span)
 
-    def look_at(self, window: FrameRange, mode: SampleMode) -> DecodedWindow:
-        window = self._out_to_probes(window)
-        self._decoded = {frame: each for frame, each in self._decoded.items() if frame >= window.source_in}
-        probes = self._decode_each(self.probe_frames_in(window)) if mode == "scene" else {}
-        quiet, changing = self._classify_gaps(probes)
-        moving = self._moving_gaps(changing, probes)
-        miniatures = _merged(probes, *moving.values())
-        strips: list[Strip] = []
-        spans = _suspect_spans(window, probes, {*quiet, *moving})
-        for span in spans:
-            miniatures |= (decoded := self._decode_all(span))
-            strips += map(self._strip, self._between_damage(decoded))
-        return DecodedWindow(dict(sorted(miniatures.items())), strips, is_whole=spans == [window])
-
-    def _out_to_probes(self, window: FrameRange) -> FrameRange:
-        """Only a gap with a probe at each end can be skipped."""
+    def move_to(self, window: FrameRange) -> FrameRange:
+        """Returns the window widened to probes, since only a gap with one at each end can be skipped."""
         table = self._decoder.table
         first, last, reach = window.source_in, window.source_out - 1, self._longest_skip_frames
         first = int(table.frames[table.index_shown_at(max(0, first))])
         first = max(self.probe_frames_in(FrameRange(first - reach, first + 1)), default=first)
         last = min(self.probe_frames_in(FrameRange(last, last + reach)), default=last)
+        self._glimpses.forget_before(first)
+        self.seen = {}
         return FrameRange(first, last + 1).clamped_to(self._decoder.facts.whole)
 
-    def _classify_gaps(self, probes: dict[int, Miniature]) -> tuple[list[Gap], list[Gap]]:
-        """Of the gaps with no sign of a boundary in their packets, those whose ends are alike, and the others."""
+    def suspects_in(self, window: FrameRange) -> Suspects:
+        self.seen |= (probes := self._glimpses.of_each(self.probe_frames_in(window)))
+        gaps = list(pairwise(sorted({window.source_in, *probes, window.source_out - 1})))
+        changes, table = self._changes(probes), self._decoder.table
+        quiet = [gap for gap in changes if changes[gap] is Change.USUAL and not has_spike(table, *gap)]
+        moving = [
+            gap for gap in changes if changes[gap] is Change.MOVING and not has_spike(table, *gap, is_moving=True)
+        ]
+        skipped = {*quiet, *moving}
+        return Suspects(
+            spans=[opened(gap) for gap in gaps if gap not in skipped] if gaps else [window],
+            sudden=[gap for gap in changes if changes[gap] in (Change.SUDDEN, Change.MOVING) and gap not in skipped],
+            moving=list(_runs_of(moving)),
+        )
+
+    def follow(self, run: list[Gap]) -> Iterator[FrameRange]:
+        """The spans of a run of moving gaps that may hold a boundary."""
+        return self._bisect(run) if self._decoder.table.intra_only else self._skim(run)
+
+    def strips_in(self, spans: list[FrameRange]) -> Iterator[Strip]:
+        """Later ones are decoded while the caller judges earlier ones."""
+        groups = [self._glimpses.grouped(_within(self._decoder.table.frames, span)) for span in spans]
+        coming = self._glimpses.of([group for of_span in groups for group in of_span])
+        for of_span in groups:
+            self.seen |= (decoded := _merged(islice(coming, len(of_span))))
+            yield from map(self._strip, self._between_damage(decoded))
+
+    def exact_strips_around(self, frame: int) -> Iterator[Strip]:
+        span = widened(FrameRange(frame, frame), 2 * _CUT_CONTEXT_FRAMES)
+        return map(self._strip, self._between_damage(self._glimpses.exactly(_within(self._decoder.table.frames, span))))
+
+    def _changes(self, probes: Seen) -> dict[Gap, Change]:
+        """For each gap that is short enough to skip."""
         if not probes:
-            return [], []
-        probes = dict(zip(probes, without_bars(np.stack(list(probes.values()))), strict=True))
-        # A blank probe may be the bottom of a dip, which has to be seen whole.
-        gaps = [
-            (first, last)
-            for first, last in pairwise(probes)
-            if last - first <= self._longest_skip_frames and not is_blank(probes[first])
-        ]
-        mismatches = [colour_mismatch(probes[first], probes[last]) for first, last in gaps]
-        is_alike = {
-            gap: _is_usual(mismatches[index], mismatches[max(0, index - 3) : index + 4])
-            and (
-                mismatches[index] < _ALIKE_MISMATCH[0]
-                or structure_mismatch(probes[gap[0]], probes[gap[1]]) < _ALIKE_STRUCTURE
-            )
-            for index, gap in enumerate(gaps)
-            if not has_spike(self._decoder.table, *gap)
-        }
-        return [gap for gap in is_alike if is_alike[gap]], [gap for gap in is_alike if not is_alike[gap]]
-
-    def _moving_gaps(self, gaps: list[Gap], probes: dict[int, Miniature]) -> dict[Gap, dict[int, Miniature]]:
-        """The gaps that hold nothing but motion, with the pictures that show it."""
-        self._motion_samples = dict(self._sample_gaps(gaps))
-        moving = {gap: seen for gap, seen in self._motion_samples.items() if seen}
-        if not moving:
             return {}
-        # A slow dissolve or wipe is smooth too, and may span several gaps.
-        frames = sorted(seen := _merged(probes, *moving.values()))
-        pictures = without_bars(np.stack([seen[frame] for frame in frames]))
-        blends = [
-            FrameRange(frames[first], frames[last])
-            for suspected in (suspected_blends, suspected_wipes)
-            for first, last in suspected(pictures, float(self._decoder.facts.media_fps))
-            if frames[last] - frames[first] <= self._longest_blend_frames
-        ]
-        return {gap: seen for gap, seen in moving.items() if not any(map(FrameRange(*gap).overlaps, blends))}
+        shown = dict(zip(probes, without_bars(np.stack(list(probes.values()))), strict=True))
+        gaps = [(first, last) for first, last in pairwise(probes) if last - first <= self._longest_skip_frames]
+        return dict(zip(gaps, changes_between([(shown[first], shown[last]) for first, last in gaps]), strict=True))
 
-    def _sample_gaps(self, gaps: list[Gap]) -> Iterator[tuple[Gap, dict[int, Miniature]]]:
-        skims = not self._decoder.table.intra_only
-        sample = self._skim if skims else self._bisect
-        for first, last in _sustained(gaps) if skims else gaps:
-            seen = self._motion_samples[first, last] if (first, last) in self._motion_samples else sample(first, last)
-            yield (first, last), seen
-            if skims and len(seen) > _MOST_SKIMMED_SHARE * (last + 1 - first):
-                return
+    def _skim(self, run: list[Gap]) -> Iterator[FrameRange]:
+        """The top of the picture is enough to follow, if there is something in it."""
+        whole = np.stack([self.seen[frame] for frame, _ in run])
+        rows, columns = inside_bars(whole)
+        bar_px = rows.start or 0
+        share = _SKIMMED_SHARE + bar_px / HEIGHT_PX / 2
+        tops = enlarged(whole, slice(bar_px, round(share * HEIGHT_PX)), columns)
+        if np.mean([is_detailed(top) for top in tops]) < _LEAST_DETAILED_SHARE:
+            share = 1
+        else:
+            rows = slice(round(bar_px / share), None)
 
-    def _skim(self, first: int, last: int) -> dict[int, Miniature]:
-        seen = self._decoder.skim(FrameRange(first, last + 1), _miniature)
-        self._decoded.update(seen)
-        return seen if first in seen and last in seen and moves_smoothly(seen) else {}
+        frames = self._decoder.table.frames
+        skim, groups = Skim(), [_within(frames, FrameRange(first, last + 1)) for first, last in run]
+        for seen in self._glimpses.of(groups, share):
+            for frame, picture in seen.items():
+                skim.add(frame, enlarged(picture[None], rows, columns)[0])
+            skim.end_stride()
+        for pair in skim.breaks:
+            # To see further back than the keyframe would cost the whole gap before it.
+            keyframe = max(first for first, _ in run if first <= pair.source_in)
+            span = widened(pair, _CUT_CONTEXT_FRAMES)
+            yield FrameRange(max(keyframe, span.source_in), span.source_out)
+        yield from self._around(skim.transitions(self._fps))
 
-    def _bisect(self, first: int, last: int) -> dict[int, Miniature]:
-        seen: dict[int, Miniature] = {}
+    def _bisect(self, run: list[Gap]) -> Iterator[FrameRange]:
+        seen: Seen = {}
 
         def picture_at(frame: int) -> Miniature | None:
-            seen.update(self._decode_each([frame]))
+            seen.update(self._glimpses.of_each([frame]))
             return seen.get(frame)
 
-        frames = _within(self._decoder.table.frames, FrameRange(first, last + 1))
-        return seen if bisects_smoothly(frames, picture_at) else {}
+        for first, last in run:
+            if not bisects_smoothly(_within(self._decoder.table.frames, FrameRange(first, last + 1)), picture_at):
+                yield opened((first, last))
+        if frames := sorted(seen):
+            self.seen |= seen
+            pictures = without_bars(np.stack([seen[frame] for frame in frames]))
+            ends = (*suspected_blends(pictures, self._fps), *suspected_wipes(pictures, self._fps))
+            yield from self._around(FrameRange(frames[first], frames[last] + 1) for first, last in ends)
 
-    def _decode_each(self, frames: list[int]) -> dict[int, Miniature]:
-        self._keep(self._decoder.pictures_at([frame for frame in frames if frame not in self._decoded]))
-        return self._kept(frames)
-
-    def _decode_all(self, span: FrameRange) -> dict[int, Miniature]:
-        frames = _within(self._decoder.table.frames, span)
-        if missing := [frame for frame in frames if frame not in self._decoded]:
-            # A stretch that is already decoded is passed over, if it is long enough to be worth a seek.
-            for run in np.split(missing, np.flatnonzero(np.diff(missing) > float(self._decoder.facts.media_fps)) + 1):
-                self._keep(self._decoder.pictures(FrameRange(int(run[0]), int(run[-1]) + 1)))
-        return self._kept(frames)
+    def _around(self, transitions: Iterable[FrameRange]) -> list[FrameRange]:
+        context_frames, longest_frames = round(_BLEND_CONTEXT_S * self._fps), LONGEST_BLEND_S * self._fps
+        return [widened(span, context_frames) for span in transitions if span.frames <= longest_frames + 1]
 
     def _between_damage(self, decoded: dict[int, Miniature]) -> Iterator[dict[int, Miniature]]:
         """The picture jumps where frames are lost, whether or not there was a cut, so no strip spans them."""
@@ -196,40 +180,31 @@ class Survey:
         frames = sorted(shown := decoded | held)
         return Strip(frames, np.stack([shown[frame] for frame in frames]), ends_clip=table.frames[-1] in decoded)
 
-    def _keep(self, pictures: Iterable[Picture]) -> None:
-        self._decoded.update((picture.frame, _miniature(picture)) for picture in pictures)
 
-    def _kept(self, frames: list[int]) -> dict[int, Miniature]:
-        """Damaged frames are left out."""
-        return {frame: self._decoded[frame] for frame in frames if frame in self._decoded}
-
-
-def _miniature(picture: Picture) -> Miniature:
-    return picture.miniature(WIDTH_PX, HEIGHT_PX)
+def joined(spans: Iterable[FrameRange], window: FrameRange) -> list[FrameRange]:
+    """Their parts in the window, in order, with those that meet made one."""
+    apart: list[FrameRange] = []
+    for span in sorted(span.clamped_to(window) for span in spans):
+        apart.append(apart.pop().extended_to(span) if apart and span.source_in <= apart[-1].source_out else span)
+    return apart
 
 
-def _merged(*miniatures: dict[int, Miniature]) -> dict[int, Miniature]:
-    return {frame: each for some in miniatures for frame, each in some.items()}
+def opened(gap: Gap) -> FrameRange:
+    """A cut on a keyframe is judged against the frames after it too."""
+    return FrameRange(gap[0], gap[1] + 1 + _CUT_CONTEXT_FRAMES)
 
 
-def _suspect_spans(window: FrameRange, probes: Iterable[int], skipped: set[Gap]) -> list[FrameRange]:
-    spans: list[FrameRange] = []
-    for first, last in pairwise(sorted({window.source_in, *probes, window.source_out - 1})):
-        if (first, last) not in skipped:
-            span = FrameRange(first, last + 1 + _FOLLOW_THROUGH_FRAMES).clamped_to(window)
-            spans.append(spans.pop().extended_to(span) if spans and spans[-1].overlaps(span) else span)
-    return [window] if sum(span.frames for span in spans) > _MOSTLY_OPEN_SHARE * window.frames else spans
+def widened(span: FrameRange, frames: int) -> FrameRange:
+    return FrameRange(span.source_in - frames, span.source_out + frames)
 
 
-def _sustained(gaps: list[Gap]) -> list[Gap]:
-    """Changing gaps with a changing gap on each side. A briefer change is probably a cut, and not worth skimming."""
-    firsts, lasts = {first for first, _ in gaps}, {last for _, last in gaps}
-    return [(first, last) for first, last in gaps if first in lasts and last in firsts]
+def _runs_of(gaps: list[Gap]) -> Iterator[list[Gap]]:
+    starts = [index for index, gap in enumerate(gaps) if index == 0 or gaps[index - 1][1] != gap[0]]
+    return (gaps[start:stop] for start, stop in pairwise([*starts, len(gaps)]))
 
 
-def _is_usual(mismatch: float, around: list[float]) -> bool:
-    least, most = _ALIKE_MISMATCH
-    return mismatch < min(max(least, _USUAL_MISMATCH_RATIO * median(around)), most)
+def _merged(groups: Iterable[Seen]) -> Seen:
+    return {frame: each for seen in groups for frame, each in seen.items()}
 
 
 def _probe_frames(decoder: Decoder) -> NDArray[np.int64]:

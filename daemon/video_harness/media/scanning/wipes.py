@@ -4,7 +4,7 @@ The picture is divided into bands along each common pattern. In a wipe the bands
 burst, and halfway the picture is part one shot and part the other.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -36,6 +36,7 @@ _LEAST_SUSPECTED_BURST = 0.2
 _MOST_BURST = 1.5
 _LEAST_MISMATCH = 0.25
 _MOST_SPLIT_ERROR = 0.75
+_MOSTLY = 0.7
 
 
 class _Sweep(NamedTuple):
@@ -57,12 +58,17 @@ def find_wipes(pictures: NDArray[np.uint8], fps: float) -> dict[range, float]:
     return wipes
 
 
-def suspected_wipes(pictures: NDArray[np.uint8], fps: float) -> Iterator[tuple[int, int]]:
-    """The first and last index of each run worth a closer look. It serves where some frames are missing."""
+def suspected_wipes(
+    pictures: NDArray[np.uint8], fps: float, is_swift: Sequence[bool] = ()
+) -> Iterator[tuple[int, int]]:
+    """The first and last index of each run worth a closer look. It serves where some frames are missing.
+
+    There is none where the whole picture mostly `is_swift` from one to the next, if that is known.
+    """
     return (
         (sweep.first, sweep.last)
         for sweep in _sweeps(pictures, fps, _LEAST_SUSPECTED_BURST, _SHORTEST_SUSPECTED_PICTURES)
-        if _is_wipe(pictures, sweep)
+        if sum(is_swift[sweep.first : sweep.last]) < _MOSTLY * (sweep.last - sweep.first) and _is_wipe(pictures, sweep)
     )
 
 

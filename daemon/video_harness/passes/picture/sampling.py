@@ -21,8 +21,8 @@ from video_harness.passes.prefetching import prefetched
 from video_harness.store.clip import pack_vectors
 from video_harness.store.sidecar.records import Damage, Record, Sample, ShotStart, Thumbnail
 
-_BATCH = 4
-_BATCHES_AHEAD = 16
+_BATCH = 8
+_BATCHES_AHEAD = 8
 
 
 class _Shown(NamedTuple):
