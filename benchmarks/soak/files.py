@@ -9,7 +9,7 @@ import av
 
 from video_harness.core.errors import HarnessError
 from video_harness.home import Home
-from video_harness.passes.table import record_types
+from video_harness.passes.table import passes, record_types
 from video_harness.store.backup.archive import sidecars_in, unpack
 from video_harness.store.sidecar import read_sidecar
 from video_harness.store.sidecar.records import RunStart
@@ -20,8 +20,10 @@ _PLACING_FIELDS = ("source_in", "source_out", "source_frame", "boundary", "range
 def findings_in(file: Path) -> Counter[object]:
     """Every finished run, and the kind and place of each thing in it. A pass that ran twice counts twice."""
     sidecar, found = read_sidecar(file, record_types()), Counter[object]()
-    for run in (run for run in (sidecar.runs if sidecar else ()) if run.finished):
-        name = run.recipe.pass_name
+    for run in sidecar.runs if sidecar else ():
+        # Whether a clip is given an internal pass, such as the first look, depends on its job.
+        if not (run.finished and (name := run.recipe.pass_name) in passes()):
+            continue
         found.update([name, *((name, "thumbnail", frame) for frame in run.thumbnail_offsets)])
         for finding in run.findings:
             place = [str(getattr(finding, field)) for field in _PLACING_FIELDS if hasattr(finding, field)]
