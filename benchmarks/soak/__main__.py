@@ -143,6 +143,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="of the choices; the timing still differs")
     options, tally = parser.parse_args(), Tally()
     print(__doc__, flush=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that an early end stops the daemon too.
     with fresh_product() as product:
         soak, killer = Soak(product, tally), Killer(product.home, OUTPUTS, tally, options.kills, options.seed)
         for ending in (signal.SIGINT, signal.SIGTERM):
