@@ -266,7 +266,9 @@ def test_little_of_a_gently_moving_take_is_decoded_or_sampled(clip, name, codec)
     assert len(moments) <= 5
 
 
-@pytest.mark.parametrize(("name", "codec", "share"), [("a.mov", "prores_ks", 0.5), ("a.mp4", "libx264", 0.6)])
+@pytest.mark.parametrize(
+    ("name", "codec", "share"), [("a.mov", "prores_ks", 0.5), ("a.mp4", "libx264", 0.6), ("a.mp4", "mpeg2video", 0.6)]
+)
 @pytest.mark.slow
 def test_a_fast_pan_is_not_decoded_in_full(clip, name, codec, share):
     with CountingDecoder(clip(take("coffee", 480, speed_px=2), name, codec=codec)) as decoder:

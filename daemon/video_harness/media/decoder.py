@@ -60,6 +60,10 @@ class Decoder:
     def uses_hardware(self) -> bool:
         return self._media.reader.uses_hardware
 
+    @property
+    def can_draft_tops(self) -> bool:
+        return isinstance(self._media.reader, PictureReader) and self._media.reader.can_draft_tops
+
     def picture_at(self, frame: int) -> Picture:
         """The picture on screen at that frame, which at a variable rate may be numbered earlier."""
         picture = self._shown_at(frame)
@@ -87,7 +91,7 @@ class Decoder:
         """For each group of rising frames soon after a keyframe, what `keep` makes of the undamaged ones, by frame.
 
         It is the fastest way to many small pictures. They may be blocky, and `keep` is called from several threads.
-        Where it saves time, only about `top_share` of each picture's rows are decoded and given.
+        Where it `can_draft_tops`, only about `top_share` of each picture's rows are decoded and given.
         """
         wanted = [[self.table.index_shown_at(frame) for frame in each if not self._is_lost(frame)] for each in groups]
         reader, drafts = self._media.reader, iter(list[dict[int, Kept]]())

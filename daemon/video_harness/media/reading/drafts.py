@@ -39,13 +39,17 @@ def can_draft(codec: VideoCodecContext) -> bool:
     return name == "h264" or (name == "hevc" and not codec.is_hwaccel)
 
 
+def top_header(codec: VideoCodecContext, share: float) -> bytes | None:
+    """None if the top of this stream's pictures cannot be decoded alone."""
+    return header_for_top(codec.extradata or b"", share) if codec.codec.canonical_name == "h264" else None
+
+
 def drafted(
     codec: VideoCodecContext, stretches: Iterable[Stretch], keep: Callable[[int, av.VideoFrame], Kept], top_share: float
 ) -> Iterator[dict[int, Kept]]:
     """What `keep` makes of each stretch's wanted pictures, by index, as far as any damage."""
-    name, extradata = codec.codec.canonical_name, codec.extradata
-    if name == "h264" and extradata and top_share < 1:
-        extradata = header_for_top(extradata, top_share) or extradata
+    name = codec.codec.canonical_name
+    extradata = (top_header(codec, top_share) if top_share < 1 else None) or codec.extradata
     picture_bits = codec.width * codec.height * (codec.format.bits_per_pixel if codec.format else 12)
     threads = min(os.cpu_count() or 1, _MOST_THREADS, max(1, _MOST_PICTURE_BITS // max(1, picture_bits)))
     pool = ThreadPoolExecutor(threads)

@@ -18,7 +18,7 @@ from av.stream import Discard
 from numpy.typing import NDArray
 
 from video_harness.media.reading.container import is_format, open_video
-from video_harness.media.reading.drafts import Kept, Stretch, can_draft, drafted
+from video_harness.media.reading.drafts import Kept, Stretch, can_draft, drafted, top_header
 from video_harness.media.reading.packets import UNKNOWN_POSITION, PacketMark, Packets, demux
 from video_harness.media.reading.table import MAX_REORDER_PICTURES
 
@@ -135,6 +135,10 @@ class PictureReader:
     @property
     def uses_hardware(self) -> bool:
         return self._cursor.hardware and self._cursor.codec.is_hwaccel
+
+    @property
+    def can_draft_tops(self) -> bool:
+        return not self._stamped_in_decode_order and top_header(self._cursor.codec, 1) is not None
 
     def renumber(self, order: NDArray[np.int64]) -> None:
         self._order = order

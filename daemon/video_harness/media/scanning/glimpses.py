@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+import numpy as np
+
+from video_harness.core.timebase import FrameRange
 from video_harness.media.decoder import Decoder
 from video_harness.media.picture import Picture
 from video_harness.media.scanning.likeness import HEIGHT_PX, WIDTH_PX, Miniature
@@ -16,7 +19,7 @@ class Glimpses:
 
     def __init__(self, decoder: Decoder, longest_draft_frames: int) -> None:
         self._decoder, self._longest_draft_frames = decoder, longest_draft_frames
-        self._keyframes = decoder.table.frames[decoder.table.is_keyframe]
+        self._gop_edges = np.union1d(decoder.table.frames[decoder.table.is_keyframe], (0, decoder.facts.frames))
         self._seen: dict[tuple[tuple[int, ...], float], Seen] = {}
 
     def forget_before(self, frame: int) -> None:
@@ -29,10 +32,10 @@ class Glimpses:
         """Later groups are decoded while the caller looks at earlier ones. See `Decoder.drafts`."""
         keys = [(tuple(group), top_share) for group in groups]
         missing = [group for group, share in dict.fromkeys(keys) if (group, share) not in self._seen]
-        drafts = self._decoder.drafts([group for group in missing if self._is_near_key(group)], _miniature, top_share)
+        drafts = self._decoder.drafts([group for group in missing if self._can_draft(group)], _miniature, top_share)
         for key in keys:
             if key not in self._seen:
-                self._seen[key] = next(drafts) if self._is_near_key(key[0]) else self.exactly(key[0])
+                self._seen[key] = next(drafts) if self._can_draft(key[0]) else self.exactly(key[0])
             yield self._seen[key]
 
     def exactly(self, frames: Sequence[int]) -> Seen:
@@ -43,17 +46,18 @@ class Glimpses:
         """Divides consecutive frames at each keyframe, and where those are far apart, at even steps from one."""
 
         def start_of(frame: int) -> int:
-            return frame - (frame - self._key_before(frame)) % self._longest_draft_frames
+            return frame - (frame - self._gop_at(frame).source_in) % self._longest_draft_frames
 
         return [list(group) for _, group in groupby(frames, start_of)]
 
-    def _key_before(self, frame: int) -> int:
-        keys_so_far = int(self._keyframes.searchsorted(frame, side="right"))
-        return int(self._keyframes[keys_so_far - 1]) if keys_so_far else 0
+    def _gop_at(self, frame: int) -> FrameRange:
+        begun = int(self._gop_edges.searchsorted(frame, side="right"))
+        return FrameRange(*self._gop_edges[begun - 1 : begun + 1].tolist())
 
-    def _is_near_key(self, group: Sequence[int]) -> bool:
+    def _can_draft(self, group: Sequence[int]) -> bool:
         """A draft starts afresh from its keyframe, and its errors grow with the distance."""
-        return group[0] - self._key_before(group[0]) < self._longest_draft_frames
+        gop = self._gop_at(group[0])
+        return gop.frames <= self._longest_draft_frames or group[-1] == gop.source_in
 
 
 def _miniature(picture: Picture) -> Miniature:

@@ -37,7 +37,8 @@ def edges_at_changes(span: FrameRange, miniatures: dict[int, Miniature], fps: Fr
     seen = [frame for frame in miniatures if frame in span]
     if seen:
         showing = np.maximum(np.searchsorted(seen, np.add(starts, step // 2), side="right") - 1, 0)
-        distances = _distances(np.stack([miniatures[seen[index]] for index in showing]))
+        shown, repeats = np.unique(showing, return_inverse=True)
+        distances = _distances(np.stack([miniatures[seen[index]] for index in shown]))[np.ix_(repeats, repeats)]
     else:
         distances = np.zeros((len(starts), len(starts)))
     return [starts[index] for index in _cheapest_division(distances, float(step / fps))]

@@ -14,7 +14,8 @@ from video_harness.media.scanning.blends import LONGEST_BLEND_S
 from video_harness.media.scanning.likeness import Miniature
 from video_harness.media.scanning.moments import LONGEST_MOMENT_S, edges_at_changes, edges_each_second
 from video_harness.media.scanning.shots import find_boundaries
-from video_harness.media.scanning.survey import Gap, Strip, Survey, joined, opened, widened
+from video_harness.media.scanning.spans import Gap, joined, opened, widened
+from video_harness.media.scanning.survey import Strip, Survey
 
 _SECTION_S = 3 * LONGEST_MOMENT_S
 _CONTEXT_S = LONGEST_BLEND_S + 1

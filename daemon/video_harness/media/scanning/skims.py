@@ -1,4 +1,4 @@
-"""Follows the top of a moving picture from frame to frame, to find where it may do more than move."""
+"""Follows a moving picture from frame to frame, to find where it may do more than move."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -23,7 +23,7 @@ from video_harness.media.scanning.likeness import (
 )
 from video_harness.media.scanning.wipes import suspected_wipes
 
-_STRIDE_PICTURES = 3
+_STRIDE_FRAMES = 3
 """The shortest shot cannot hide in a stride of this length."""
 _REACH_X_PX, _REACH_Y_PX = 14, 6
 _SURE_FIT, _LEAST_FIT = 0.6, 0.4
@@ -57,7 +57,7 @@ class Skim:
         self._since[frame] = picture
         if not self._pictures:
             self._pictures[frame] = picture
-        elif len(self._since) > _STRIDE_PICTURES:
+        elif frame - min(self._since) >= _STRIDE_FRAMES:
             self.end_stride()
 
     def end_stride(self) -> None:
@@ -67,10 +67,11 @@ class Skim:
         self._strides.append(stride := _followed(first, last)[0])
         if stride.fit < _SURE_FIT:
             steps = list(map(_mismatch, pictures, pictures[1:]))
+            stands_out = max(steps) > min(steps) + _MISMATCH_MARGIN if len(steps) > 1 else not stride.fit
             self.breaks += (
                 FrameRange(before, after + 1)
                 for (before, after), step in zip(pairwise(self._since), steps, strict=True)
-                if step > _LOST_MISMATCH or (step > min(steps) + _MISMATCH_MARGIN and step == max(steps))
+                if step > _LOST_MISMATCH or (stands_out and step == max(steps))
             )
         self._since = {max(self._since): last}
         self._pictures |= self._since

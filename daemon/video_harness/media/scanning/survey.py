@@ -14,25 +14,15 @@ from numpy.typing import NDArray
 
 from video_harness.core.timebase import FrameRange
 from video_harness.media.decoder import Decoder
-from video_harness.media.scanning.blends import LONGEST_BLEND_S, suspected_blends
+from video_harness.media.scanning.following import Follower
 from video_harness.media.scanning.glimpses import Glimpses, Seen
-from video_harness.media.scanning.likeness import HEIGHT_PX, Miniature, enlarged, inside_bars, is_detailed, without_bars
-from video_harness.media.scanning.motion import bisects_smoothly
+from video_harness.media.scanning.likeness import Miniature, without_bars
 from video_harness.media.scanning.scenes import Change, changes_between
-from video_harness.media.scanning.skims import Skim
+from video_harness.media.scanning.spans import CUT_CONTEXT_FRAMES, Gap, opened, runs_of, widened, within
 from video_harness.media.scanning.spikes import has_spike
-from video_harness.media.scanning.wipes import suspected_wipes
 
 _LONGEST_SKIP_S = 2.1
 _STILL_FRAMES = 6
-_CUT_CONTEXT_FRAMES = 6
-"""A cut is judged against this many frames on each side."""
-_BLEND_CONTEXT_S = 0.6
-_SKIMMED_SHARE = 1 / 3
-_LEAST_DETAILED_SHARE = 0.6
-
-Gap = tuple[int, int]
-"""The source frames of two neighbouring probes."""
 
 
 class Strip(NamedTuple):
@@ -57,15 +47,15 @@ class Survey:
     """Looks at windows of a clip, in order. Overlaps are not decoded twice, but have no bearing on what is seen."""
 
     def __init__(self, decoder: Decoder) -> None:
-        self._decoder, self._fps = decoder, float(decoder.facts.media_fps)
-        self._longest_skip_frames = max(1, round(_LONGEST_SKIP_S * self._fps))
+        self._decoder = decoder
+        self._longest_skip_frames = max(1, round(_LONGEST_SKIP_S * decoder.facts.media_fps))
         self._probe_frames = _probe_frames(decoder)
         self._glimpses = Glimpses(decoder, self._longest_skip_frames)
         self.seen: Seen = {}
         """The whole pictures that have been seen of the present window."""
 
     def probe_frames_in(self, span: FrameRange) -> list[int]:
-        return _within(self._probe_frames, span)
+        return within(self._probe_frames, span)
 
     def move_to(self, window: FrameRange) -> FrameRange:
         """Returns the window widened to probes, since only a gap with one at each end can be skipped."""
@@ -79,7 +69,7 @@ class Survey:
         return FrameRange(first, last + 1).clamped_to(self._decoder.facts.whole)
 
     def suspects_in(self, window: FrameRange) -> Suspects:
-        self.seen |= (probes := self._glimpses.of_each(self.probe_frames_in(window)))
+        self.seen |= (probes := self._probes_in(window))
         gaps = list(pairwise(sorted({window.source_in, *probes, window.source_out - 1})))
         changes, table = self._changes(probes), self._decoder.table
         quiet = [gap for gap in changes if changes[gap] is Change.USUAL and not has_spike(table, *gap)]
@@ -90,24 +80,32 @@ class Survey:
         return Suspects(
             spans=[opened(gap) for gap in gaps if gap not in skipped] if gaps else [window],
             sudden=[gap for gap in changes if changes[gap] in (Change.SUDDEN, Change.MOVING) and gap not in skipped],
-            moving=list(_runs_of(moving)),
+            moving=list(runs_of(moving)),
         )
 
     def follow(self, run: list[Gap]) -> Iterator[FrameRange]:
         """The spans of a run of moving gaps that may hold a boundary."""
-        return self._bisect(run) if self._decoder.table.intra_only else self._skim(run)
+        follower = Follower(self._decoder, self._glimpses, self.seen)
+        return follower.bisect(run) if self._decoder.table.intra_only else follower.skim(run)
 
     def strips_in(self, spans: list[FrameRange]) -> Iterator[Strip]:
         """Later ones are decoded while the caller judges earlier ones."""
-        groups = [self._glimpses.grouped(_within(self._decoder.table.frames, span)) for span in spans]
+        groups = [self._glimpses.grouped(within(self._decoder.table.frames, span)) for span in spans]
         coming = self._glimpses.of([group for of_span in groups for group in of_span])
         for of_span in groups:
             self.seen |= (decoded := _merged(islice(coming, len(of_span))))
             yield from map(self._strip, self._between_damage(decoded))
 
     def exact_strips_around(self, frame: int) -> Iterator[Strip]:
-        span = widened(FrameRange(frame, frame), 2 * _CUT_CONTEXT_FRAMES)
-        return map(self._strip, self._between_damage(self._glimpses.exactly(_within(self._decoder.table.frames, span))))
+        span = widened(FrameRange(frame, frame), 2 * CUT_CONTEXT_FRAMES)
+        return map(self._strip, self._between_damage(self._glimpses.exactly(within(self._decoder.table.frames, span))))
+
+    def _probes_in(self, window: FrameRange) -> Seen:
+        """What follows the last probe is never skipped. It takes longest, so it is begun first."""
+        frames = self.probe_frames_in(window)
+        rest = within(self._decoder.table.frames, FrameRange(max(frames, default=0), window.source_out))
+        early = [rest] if 1 < len(rest) <= self._longest_skip_frames else []
+        return _merged(islice(self._glimpses.of([*early, *([frame] for frame in frames)]), len(early), None))
 
     def _changes(self, probes: Seen) -> dict[Gap, Change]:
         """For each gap that is short enough to skip."""
@@ -116,51 +114,6 @@ class Survey:
         shown = dict(zip(probes, without_bars(np.stack(list(probes.values()))), strict=True))
         gaps = [(first, last) for first, last in pairwise(probes) if last - first <= self._longest_skip_frames]
         return dict(zip(gaps, changes_between([(shown[first], shown[last]) for first, last in gaps]), strict=True))
-
-    def _skim(self, run: list[Gap]) -> Iterator[FrameRange]:
-        """The top of the picture is enough to follow, if there is something in it."""
-        whole = np.stack([self.seen[frame] for frame, _ in run])
-        rows, columns = inside_bars(whole)
-        bar_px = rows.start or 0
-        share = _SKIMMED_SHARE + bar_px / HEIGHT_PX / 2
-        tops = enlarged(whole, slice(bar_px, round(share * HEIGHT_PX)), columns)
-        if np.mean([is_detailed(top) for top in tops]) < _LEAST_DETAILED_SHARE:
-            share = 1
-        else:
-            rows = slice(round(bar_px / share), None)
-
-        frames = self._decoder.table.frames
-        skim, groups = Skim(), [_within(frames, FrameRange(first, last + 1)) for first, last in run]
-        for seen in self._glimpses.of(groups, share):
-            for frame, picture in seen.items():
-                skim.add(frame, enlarged(picture[None], rows, columns)[0])
-            skim.end_stride()
-        for pair in skim.breaks:
-            # To see further back than the keyframe would cost the whole gap before it.
-            keyframe = max(first for first, _ in run if first <= pair.source_in)
-            span = widened(pair, _CUT_CONTEXT_FRAMES)
-            yield FrameRange(max(keyframe, span.source_in), span.source_out)
-        yield from self._around(skim.transitions(self._fps))
-
-    def _bisect(self, run: list[Gap]) -> Iterator[FrameRange]:
-        seen: Seen = {}
-
-        def picture_at(frame: int) -> Miniature | None:
-            seen.update(self._glimpses.of_each([frame]))
-            return seen.get(frame)
-
-        for first, last in run:
-            if not bisects_smoothly(_within(self._decoder.table.frames, FrameRange(first, last + 1)), picture_at):
-                yield opened((first, last))
-        if frames := sorted(seen):
-            self.seen |= seen
-            pictures = without_bars(np.stack([seen[frame] for frame in frames]))
-            ends = (*suspected_blends(pictures, self._fps), *suspected_wipes(pictures, self._fps))
-            yield from self._around(FrameRange(frames[first], frames[last] + 1) for first, last in ends)
-
-    def _around(self, transitions: Iterable[FrameRange]) -> list[FrameRange]:
-        context_frames, longest_frames = round(_BLEND_CONTEXT_S * self._fps), LONGEST_BLEND_S * self._fps
-        return [widened(span, context_frames) for span in transitions if span.frames <= longest_frames + 1]
 
     def _between_damage(self, decoded: dict[int, Miniature]) -> Iterator[dict[int, Miniature]]:
         """The picture jumps where frames are lost, whether or not there was a cut, so no strip spans them."""
@@ -181,28 +134,6 @@ class Survey:
         return Strip(frames, np.stack([shown[frame] for frame in frames]), ends_clip=table.frames[-1] in decoded)
 
 
-def joined(spans: Iterable[FrameRange], window: FrameRange) -> list[FrameRange]:
-    """Their parts in the window, in order, with those that meet made one."""
-    apart: list[FrameRange] = []
-    for span in sorted(span.clamped_to(window) for span in spans):
-        apart.append(apart.pop().extended_to(span) if apart and span.source_in <= apart[-1].source_out else span)
-    return apart
-
-
-def opened(gap: Gap) -> FrameRange:
-    """A cut on a keyframe is judged against the frames after it too."""
-    return FrameRange(gap[0], gap[1] + 1 + _CUT_CONTEXT_FRAMES)
-
-
-def widened(span: FrameRange, frames: int) -> FrameRange:
-    return FrameRange(span.source_in - frames, span.source_out + frames)
-
-
-def _runs_of(gaps: list[Gap]) -> Iterator[list[Gap]]:
-    starts = [index for index, gap in enumerate(gaps) if index == 0 or gaps[index - 1][1] != gap[0]]
-    return (gaps[start:stop] for start, stop in pairwise([*starts, len(gaps)]))
-
-
 def _merged(groups: Iterable[Seen]) -> Seen:
     return {frame: each for seen in groups for frame, each in seen.items()}
 
@@ -214,8 +145,3 @@ def _probe_frames(decoder: Decoder) -> NDArray[np.int64]:
         return table.frames[table.is_keyframe]
     half_seconds = table.frames // max(1, round(decoder.facts.media_fps / 2))
     return np.union1d(table.frames[np.unique(half_seconds, return_index=True)[1]], table.frames[-1:])
-
-
-def _within(sorted_frames: NDArray[np.int64], span: FrameRange) -> list[int]:
-    start, stop = np.searchsorted(sorted_frames, (span.source_in, span.source_out))
-    return [int(frame) for frame in sorted_frames[start:stop]]
