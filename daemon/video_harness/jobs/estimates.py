@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from video_harness.core.facts import PassName
+from video_harness.passes.rough import ROUGH
 from video_harness.passes.table import pass_named
 
 _GUESSED_BYTES_PER_FOOTAGE_S = 1_000_000
 _GUESS_WEIGHT_S = 2.0
 """A starting guess counts as this much evidence."""
 _HALF_LIFE_S = 300
-_ENOUGH_EVIDENCE_S = 2.0
+_ENOUGH_EVIDENCE_S = 5.0
 _HD_PIXELS = 1920 * 1080
 _ROUNDING_ERROR = 1e-6
 
@@ -83,8 +84,10 @@ class SpeedEstimates:
         for name, fraction in fractions.items():
             (work := Workload()).add(file, fraction)
             declared_s += self._declared_s(name, work)
-        for ratio in (self._overall, *(self._slowness[name] for name in fractions)):
-            ratio.add(spent_s, declared_s, spent_s)
+        for name in fractions:
+            self._slowness[name].add(spent_s, declared_s, spent_s)
+        if ROUGH.name not in fractions:  # It decodes next to nothing, so it says little of the others.
+            self._overall.add(spent_s, declared_s, spent_s)
         if file.duration_s:
             footage_s = file.duration_s * max(fractions.values())
             self._bytes.add(file.size_bytes * max(fractions.values()), footage_s, spent_s)

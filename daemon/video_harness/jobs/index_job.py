@@ -271,7 +271,8 @@ class IndexJob(Job):
         activity = self._activity or ("queued" if self.has_inventory else "looking for footage")
         stage = (self._download or Stage(self.hold or activity)) if state == "running" else Stage(state)
         is_under_way, is_reported = state == "running" and self.has_inventory, state in ("done", "failed")
-        is_estimated = is_under_way and (self._estimates.has_evidence or not self._work.unopened)
+        is_guess = not self._estimates.has_evidence and (self.looks_first or self._work.unopened)
+        is_estimated = is_under_way and not is_guess
         skipped = {} if state == "running" else self._still_skipped()
         return JobStatus(
             job_id=self.job_id,
