@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.clips import write_numbered_clip
 from tests.in_process import ThreadWorker
 from tests.speech import track, write_wav
+from video_harness.core.errors import WorkerFailed
 from video_harness.jobs.conditions import Conditions
 from video_harness.jobs.estimates import SpeedEstimates
 from video_harness.jobs.index_job import IndexJob
@@ -118,3 +120,31 @@ def test_a_failure_is_listed_while_its_job_runs_and_until_the_file_is_mended(eng
     write_wav(torn, track(1))
     assert indexed(engine, torn).status == "done"
     assert (torn in failures.present(), failures.media_ids()) == (False, set())
+
+
+def test_every_pass_that_went_without_its_model_is_named(engine):
+    passes = ("picture", "speakers", "objects", "faces")
+    stored = StoredJob("id", IndexOrder(paths=("/card",), passes=passes, mode="scene"), 0, False, None)
+    job = IndexJob(stored, engine.stores.catalog, engine.stores.library.history.failures, SpeedEstimates())
+    job.add_file(FileWork(Path("/card/C0001.MP4"), "1", needed=passes[1:], pending=passes[1:]))
+    job.fail_pass("speakers", "No voices.")
+    job.fail_pass("objects", "No detector.")
+    assert job.file_at(0).error == (
+        "No voices. No detector. Only the speakers, objects and faces passes were skipped, "
+        "and the rest can be searched."
+    )
+
+
+def test_after_a_crash_a_files_passes_run_one_at_a_time(engine, tmp_path, monkeypatch):
+    def run_or_die(worker, task, *arguments):
+        turns.append([each.recipe.pass_name for each in task.tasks])
+        if len(task.tasks) > 1:
+            raise WorkerFailed("It ran out of memory.")
+        return run(worker, task, *arguments)
+
+    turns, run, clip = [], ThreadWorker.run, write_numbered_clip(tmp_path / "C0001.mp4", 3, size=(96, 54))
+    monkeypatch.setattr(ThreadWorker, "run", run_or_die)
+    order = IndexOrder(paths=(str(clip),), passes=("picture", "camera"), mode="scene")
+    job = engine.services.get(Scheduler).submit(order)
+    assert job.ended.wait(60) and job.state == "done"
+    assert turns == [["picture", "camera"], ["picture"], ["camera"]]
