@@ -33,6 +33,7 @@ def test_a_hit_is_the_matching_shot_to_the_frame(harness, reel):
         "words": None,
         "language": None,
         "within_frames": 0,
+        "rough": False,
         "verifiable": True,
         "verified": None,
         "boxes": [],
