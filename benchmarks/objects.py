@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -55,9 +56,10 @@ def boxes() -> None:
         unclaimed = labelled_objects(label)
         large = [each for each in unclaimed if each.box.area > LEAST_SHARE]
         for seen in sure:
-            overlaps = {each: each.box.overlap(seen.box) for each in unclaimed if each.kind == seen.kind}
-            if is_right := max(overlaps.values(), default=0) >= SAME_BOX_OVERLAP:
-                unclaimed.remove(max(overlaps, key=overlaps.__getitem__))
+            alike = [(each.box.overlap(seen.box), each) for each in unclaimed if each.kind == seen.kind]
+            overlap, closest = max(alike, key=itemgetter(0), default=(0, seen))
+            if is_right := overlap >= SAME_BOX_OVERLAP:
+                unclaimed.remove(closest)
             right += [is_right] * (seen.box.area > LEAST_SHARE)
         found += [each not in unclaimed for each in large]
         named += [any(seen.kind == kind for seen in sure) for kind in {each.kind for each in large}]

@@ -69,6 +69,12 @@ class Arrays:
     def relu(self, x: mx.array) -> mx.array:
         return mx.maximum(x, 0)
 
+    def sigmoid(self, x: mx.array) -> mx.array:
+        return mx.sigmoid(x)
+
+    def softmax(self, x: mx.array) -> mx.array:
+        return mx.softmax(x, axis=-1, precise=True)
+
     def tanh_gelu(self, x: mx.array) -> mx.array:
         # Not mlx.nn's version, which is always compiled. The sigmoid is 0 or 1 long before a cube overflows 16 bits.
         near = mx.clip(x, -_GELU_LIMIT, _GELU_LIMIT)

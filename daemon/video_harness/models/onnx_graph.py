@@ -57,8 +57,9 @@ class Graph:
         options = _options()
         if runs_at_once > 1:
             options.intra_op_num_threads = max(1, (psutil.cpu_count(logical=False) or 1) // runs_at_once)
-        (folder,) = self._weight_folders
-        options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(folder))
+        if self._weight_folders:
+            (folder,) = self._weight_folders
+            options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(folder))
         options.add_external_initializers(list(self._converted), list(self._converted.values()))
         session = onnxruntime.InferenceSession(self._serialised(outputs), options, ["CPUExecutionProvider"])
         inputs = self._inputs
@@ -115,6 +116,12 @@ class Graph:
     def relu(self, x: str) -> str:
         return self.node("Relu", x)
 
+    def sigmoid(self, x: str) -> str:
+        return self.node("Sigmoid", x)
+
+    def softmax(self, x: str) -> str:
+        return self.node("Softmax", x)
+
     def tanh_gelu(self, x: str) -> str:
         return self.node("Gelu", x, approximate="tanh")
 
@@ -122,7 +129,7 @@ class Graph:
         """Each is (batch, head, token, feature)."""
         scores = self.node("MatMul", queries, self.transpose(keys, (0, 1, 3, 2)))
         scaled = self.node("Mul", scores, self.floats(scale))
-        return self.node("MatMul", self.node("Softmax", scaled), values)
+        return self.node("MatMul", self.softmax(scaled), values)
 
     def _serialised(self, outputs: Sequence[str]) -> bytes:
         sources, results = (

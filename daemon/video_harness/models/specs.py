@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from video_harness.models.text_reader import TextReader
 
 
+def _import_runtime(package: str) -> None:
+    import_module(f"video_harness.models.{package}.{'mlx' if identity.on_apple_silicon() else 'onnx'}_runtime")
+
+
 class _EncoderSpec(ModelSpec[Adapter], frozen=True):
     role = "search model"
     purpose = "Searching the picture"
@@ -40,7 +44,7 @@ class _EncoderSpec(ModelSpec[Adapter], frozen=True):
         from video_harness.models.readiness import check_download
 
         if thoroughly:
-            import_module(f"video_harness.models.embedding.{'mlx' if identity.on_apple_silicon() else 'onnx'}_runtime")
+            _import_runtime("embedding")
         return check_download(self.download, shelf)
 
     def try_out(self, models: LoadedModels) -> str:
@@ -93,7 +97,7 @@ class DetectorSpec(ModelSpec["Detector"], frozen=True):
         from video_harness.models.readiness import check_download
 
         if thoroughly:
-            import_module("video_harness.models.onnx_graph")
+            _import_runtime("detection")
         return check_download(self.download, shelf)
 
 

@@ -2,14 +2,15 @@
 
 import json
 import math
+from typing import Literal
 
 import numpy as np
 from PIL import Image
 
 from video_harness.core.detections import Box, Detection
-from video_harness.models.detection.detr import CELL_PX, Detr, cell_positions
-from video_harness.models.identity import DETECTOR_CONFIG
-from video_harness.models.onnx_graph import Graph
+from video_harness.models.detection.detr import cell_positions
+from video_harness.models.detection.resnet import CELL_PX
+from video_harness.models.identity import DETECTOR_CONFIG, on_apple_silicon
 from video_harness.models.published import DETECTOR, WEIGHTS_FILE
 from video_harness.models.shelf import Shelf
 from video_harness.models.weights import Floats, locate_weights
@@ -25,18 +26,19 @@ _DECIMALS = 3
 
 
 class Detector:
-    def __init__(self, shelf: Shelf | None = None) -> None:
+    def __init__(self, shelf: Shelf | None = None, runtime: Literal["mlx", "onnx"] | None = None) -> None:
         folder = (shelf or Shelf()).fetch(DETECTOR)
         self._kinds: dict[str, str] = json.loads((folder / DETECTOR_CONFIG).read_bytes())["id2label"]
-        graph = Graph()
+        if runtime == "mlx" or (runtime is None and on_apple_silicon()):
+            from video_harness.models.detection.mlx_runtime import load_detr
+        else:
+            from video_harness.models.detection.onnx_runtime import load_detr
         # The cache holds links, and onnxruntime refuses one that leads out of its folder.
-        detr = Detr(graph, locate_weights((folder / WEIGHTS_FILE).resolve()))
-        self._predict = graph.compiled(*detr.predictions(graph.input(), graph.input()))
+        self._predict = load_detr(locate_weights((folder / WEIGHTS_FILE).resolve()))
 
     def detect(self, image: Image.Image) -> list[Detection]:
         """The surest first. Doubtful ones are included, since they are still evidence."""
-        rows, columns = _grid_for(image)
-        probabilities, boxes = self._predict(_pixels(image, rows, columns), cell_positions(rows, columns))
+        probabilities, boxes = self._predict(pixels_of(image), cell_positions(*_grid_for(image)))
         of_kinds = probabilities[:, :-1]  # The last class is "nothing".
         found = [
             Detection(self._kinds[str(scores.argmax())], round(float(scores.max()), _DECIMALS), _box(*box.tolist()))
@@ -61,10 +63,12 @@ def _grid_for(image: Image.Image) -> tuple[int, int]:
     return rows, round(_CELLS / rows)
 
 
-def _pixels(image: Image.Image, rows: int, columns: int) -> Floats:
+def pixels_of(image: Image.Image) -> Floats:
+    """(1, row, column, channel), as the backbone takes them."""
+    rows, columns = _grid_for(image)
     scaled = image.convert("RGB").resize((columns * CELL_PX, rows * CELL_PX), Image.Resampling.BILINEAR)
     pixels = (np.asarray(scaled, np.float32) / 255 - _IMAGENET_MEAN) / _IMAGENET_DEVIATION
-    return np.ascontiguousarray(pixels.transpose(2, 0, 1)[None], np.float32)
+    return np.asarray(pixels[None], np.float32)
 
 
 def _box(centre_x: float, centre_y: float, width: float, height: float) -> Box:

@@ -92,7 +92,7 @@ class _EightBitSiglip(Siglip[str]):
         query_bias, _, value_bias = self.weights[f"{head}.attention.in_proj_bias"].split(3)
         query = to_query.mapped() @ self.weights[f"{head}.probe"].mapped().ravel() + query_bias.mapped()
         probes = query.reshape(-1, 1, HEAD_WIDTH) @ to_keys.mapped().reshape(-1, HEAD_WIDTH, width) * HEAD_WIDTH**-0.5
-        shares = graph.node("Softmax", graph.node("Gemm", graph.floats(probes[:, 0]), x, transB=1))
+        shares = graph.softmax(graph.node("Gemm", graph.floats(probes[:, 0]), x, transB=1))
         sums = graph.reshape(graph.node("MatMul", shares, x), (-1, width, 1))
         values = graph.node("MatMul", graph.load(to_values.reshaped(len(probes), HEAD_WIDTH, width)), sums)
         return self._head(graph.add(graph.reshape(values, (1, width)), graph.load(value_bias)), head)

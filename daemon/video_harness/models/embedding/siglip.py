@@ -7,8 +7,9 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import Generic, NamedTuple, Self, TypeVar
 
+from video_harness.models.operations import Operations
 from video_harness.models.weights import Weight
 
 TEXT_TOKENS = 64
@@ -36,22 +37,6 @@ class Sizes(NamedTuple):
     @property
     def patches_across(self) -> int:
         return math.isqrt(self.patches)
-
-
-class Operations(Protocol[T]):
-    """What a runtime supplies, over its own kind of tensor."""
-
-    def load(self, weight: Weight) -> T: ...
-    def add(self, a: T, b: T) -> T: ...
-    def reshape(self, x: T, shape: tuple[int, ...]) -> T: ...
-    def transpose(self, x: T, axes: tuple[int, ...]) -> T: ...
-    def take(self, x: T, index: int, axis: int) -> T: ...
-    def linear(self, x: T, weight: T, bias: T) -> T: ...
-    def layer_norm(self, x: T, scale: T, bias: T, epsilon: float) -> T: ...
-    def tanh_gelu(self, x: T) -> T: ...
-
-    def attention(self, queries: T, keys: T, values: T, scale: float) -> T:
-        """Each is (batch, head, token, feature). A batch of one set of queries serves any batch of keys."""
 
 
 @dataclass(frozen=True)
