@@ -1,6 +1,6 @@
 """Whether search can be believed, on the labelled questions to which it was not fitted, all in one library.
 
-Name a file in `labels/` to ask its questions about the footage instead. The index is kept between runs.
+Name a file in `labels/` to ask its questions about the footage instead. `--keep` reuses the last run's index.
 """
 
 import statistics
@@ -110,10 +110,10 @@ def report_all(answers: Sequence[Answer]) -> None:
 
 
 def main() -> None:
-    with running_product("belief", keep_index=True) as product:
+    with running_product("belief", keep_index="--keep" in sys.argv) as product:
         product.index(*(SHARED_MEDIA / source for source in SOURCES))
         product.call(Search("a first search, which loads the model"))
-        if labels_file := next(iter(sys.argv[1:]), None):
+        if labels_file := next((word for word in sys.argv[1:] if word != "--keep"), None):
             answers = [ask(product, question) for question in footage_questions(labels_file)]
             for each in answers:
                 print(f"  {each.found} of {len(each.question.right)}, {each.false} wrong: {each.question.query}")

@@ -1,6 +1,7 @@
 """What each size of SigLIP 2 costs, and how well it ranks photos whatever the cut-off.
 
 Name the models to run, or none for all. Vectors and their times are kept in the work folder.
+`rounding` instead holds the default encoder against float32, afresh, on photos that did not calibrate it.
 """
 
 import statistics
@@ -92,7 +93,29 @@ def measure(name: str, set_name: str, photos: Photos) -> None:
     report("  Processor seconds for a frame, and for a query", f"{frame_s:.2f}, {query_s:.2f}")
 
 
+def measure_rounding() -> None:
+    """The two take turns, so a busy machine slows them alike."""
+    images = [Image.open(file).convert("RGB") for file in sorted((SHARED_MEDIA / "photos").iterdir())[::5][:24]]
+    encoders, cosines = (released_image_encoder(), ImageEncoder()), list[float]()
+    processor_s, clock_s = np.zeros(2), np.zeros(2)
+    for batch in (images[start : start + 8] for start in range(0, len(images), 8)):
+        vectors = []
+        for place, encoder in enumerate(encoders):
+            began_s, began_at = time.process_time(), time.perf_counter()
+            vectors.append(encoder.embed(batch))
+            processor_s[place] += time.process_time() - began_s
+            clock_s[place] += time.perf_counter() - began_at
+        cosines.extend((vectors[0] * vectors[1]).sum(axis=1))
+    report("Cosine to the float32 vector: mean, least", f"{np.mean(cosines):.4f}, {min(cosines):.4f}")
+    for kind, (float_s, rounded_s) in (("Processor", processor_s / len(images)), ("Clock", clock_s / len(images))):
+        times = f"{float_s:.2f}, {rounded_s:.2f}: {float_s / rounded_s:.2f} times"
+        report(f"{kind} seconds a frame: float32, the default", times, "2 times", float_s >= 2 * rounded_s)
+
+
 def main() -> None:
+    if sys.argv[1:] == ["rounding"]:
+        measure_rounding()
+        return
     for name in sys.argv[1:] or MODELS:
         measure(name, "scenes", scenes())
         measure(name, "things", things())

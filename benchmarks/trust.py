@@ -1,6 +1,7 @@
 """How far hits can be trusted: refined edges, a growing library, and every pass at once.
 
 The last needs captions for all the footage, which take about half an hour on two cores: add `--every-pass`.
+`--keep` reuses the index of the last run, or of `search`.
 """
 
 import statistics
@@ -51,12 +52,12 @@ def measure_growth(product: Product) -> None:
 
 
 def main() -> None:
-    with running_product("search", keep_index=True) as product:
+    with running_product("search", keep_index="--keep" in sys.argv) as product:
         product.index(FOOTAGE, PHOTOS)
         measure_refinement(product)
         measure_growth(product)
     if "--every-pass" in sys.argv:
-        with running_product("every-pass", keep_index=True) as product:
+        with running_product("every-pass", keep_index="--keep" in sys.argv) as product:
             product.index(FOOTAGE, passes=tuple(passes()))
             measure_queries(product, FOOTAGE)
 
