@@ -2,6 +2,7 @@
 
 import getpass
 import json
+import re
 import shutil
 import socket
 
@@ -101,6 +102,8 @@ def test_a_mac_tries_both_decoders(home, monkeypatch):
     monkeypatch.setattr(report, "TRIAL_CLIPS", [TrialClip("h264", "yuv420p", (320, 180))])
     software, hardware = Report(Home(home), Machine())._try_decoders()
     assert (software.check, software.status, hardware.check, hardware.status) == ("software", "ok", "hardware", "ok")
+    for result in (software, hardware):
+        assert re.search(r"a keyframe alone [\d.]+, .*scaling for shots [\d.]+, .*for the models [\d.]+", result.message)
     assert ("did not take it" in hardware.message) == (Machine().platform != "darwin")
 
 

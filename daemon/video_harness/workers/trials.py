@@ -1,18 +1,24 @@
 """Timed trials for `doctor --report`. They are tasks, so that a crash in Metal or VideoToolbox is only a finding."""
 
+from collections.abc import Callable
 from pathlib import Path
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from video_harness.core.errors import BadMedia, ModelError
 from video_harness.core.sizes import size_text
 from video_harness.core.timebase import FrameRange
+from video_harness.models.identity import EMBEDDED_PX
 from video_harness.models.loading import ModelSpec
 from video_harness.workers.tasks import Task
 from video_harness.workers.toolkit import Toolkit
 
+if TYPE_CHECKING:
+    from video_harness.media.decoder import Decoder
+
 _MATRIX_SIDE = 2048
 _COMPARED_PX = 256
+_MINIATURE_PX, _GREY_PX = (64, 36), 320
 _MOST_MEAN_DIFFERENCE = 3
 """Of 255. Decoders may round differently, and the trial clip's next picture differs by more."""
 
@@ -80,9 +86,29 @@ class TryDecoder(Task[str], frozen=True):
             speed = f"{decoded / (perf_counter() - began_at):,.0f} pictures a second"
             last = np.asarray(decoder.picture_at(frames - 1).displayed(_COMPARED_PX), float)
             fell_back = asked == "hardware" and not decoder.uses_hardware
+            stages = _stage_times(decoder)
         choice.setting = "software"
         with Decoder(self.path) as reference:
             difference = np.abs(last - np.asarray(reference.picture_at(frames - 1).displayed(_COMPARED_PX))).mean()
         if decoded < frames or difference > _MOST_MEAN_DIFFERENCE:
             raise BadMedia(f"It gave {decoded} of {frames} pictures, and the last is off by {difference:.1f} of 255.")
-        return f"VideoToolbox did not take it, and software gave {speed}." if fell_back else f"{speed}."
+        return f"{'VideoToolbox did not take it, and software gave ' * fell_back}{speed}. {stages}"
+
+
+def _stage_times(decoder: "Decoder") -> str:
+    """What indexing asks of a decoder. Scaling is timed with each, since they give different pixel formats."""
+    frames = decoder.facts.frames
+    picture = decoder.picture_at(0)
+    stages: dict[str, Callable[[], object]] = {
+        "a keyframe alone": lambda: decoder.picture_at(0),
+        "a seek to the last picture": lambda: decoder.picture_at(frames - 1),
+        "scaling for shots": lambda: picture.miniature(*_MINIATURE_PX),
+        "for the camera": lambda: picture.grey(_GREY_PX),
+        "for the models": lambda: picture.displayed(EMBEDDED_PX),
+    }
+    times_ms = {}
+    for stage in [*stages, *stages]:  # The first round sets up the scalers.
+        began_at = perf_counter()
+        stages[stage]()
+        times_ms[stage] = 1000 * (perf_counter() - began_at)
+    return f"In ms: {', '.join(f'{stage} {time_ms:,.1f}' for stage, time_ms in times_ms.items())}."
