@@ -1,10 +1,9 @@
-from types import SimpleNamespace
 
 import pytest
 
 from tests.fuzz.mutations import ODD_TEXT, Outcomes, mutations
 from video_harness.core.serial import to_json
-from video_harness.models.captioning.captioner import TAG_KINDS, caption_picture
+from video_harness.models.captioning.captioner import TAG_KINDS, read_caption
 
 _ANSWER = (
     '{"description": "A man in a red shirt, holding a cup.", "people": ["man"], "clothing": ["red shirt"], '
@@ -18,6 +17,5 @@ def test_any_answer_gives_a_caption_that_can_be_stored(trust_tags):
     outcomes = Outcomes()
     for answer in mutations([_ANSWER], _PIECES, 500):
         with outcomes.of(answer):
-            model = SimpleNamespace(answer=lambda *_, answer=answer: answer)
-            caption = caption_picture(model, None, trust_tags=trust_tags)
+            caption = read_caption(answer, trust_tags=trust_tags)
             assert tuple(caption.tags) == TAG_KINDS and to_json(caption)

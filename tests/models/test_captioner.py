@@ -1,9 +1,6 @@
 import json
-from types import SimpleNamespace
 
-from PIL import Image
-
-from video_harness.models.captioning.captioner import TAG_KINDS, caption_picture
+from video_harness.models.captioning.captioner import TAG_KINDS, read_caption
 
 WALK = {
     "description": "A young woman is walking a dog on a path.",
@@ -16,12 +13,8 @@ WALK = {
 }
 
 
-def caption_from(answer, **options):
-    return caption_picture(SimpleNamespace(answer=lambda *_: answer), Image.new("RGB", (8, 8)), **options)
-
-
 def tags_with(**fields):
-    return caption_from(json.dumps(WALK | fields)).tags
+    return read_caption(json.dumps(WALK | fields)).tags
 
 
 def test_a_good_answer_keeps_its_tags_trimmed_and_once_each():
@@ -42,7 +35,7 @@ def test_tags_that_the_description_does_not_bear_out_are_dropped():
 
 def test_a_trusted_model_keeps_tags_that_add_to_its_description():
     answer = json.dumps(WALK | {"objects": ["a bench", "none"]})
-    assert caption_from(answer, trust_tags=True).tags["objects"] == ["bench"]
+    assert read_caption(answer, trust_tags=True).tags["objects"] == ["bench"]
 
 
 def test_people_come_from_the_description_when_their_tags_are_wrong():
@@ -63,20 +56,20 @@ def test_a_described_close_up_overrules_the_shot_size():
 
 def test_a_loop_is_said_once():
     answer = json.dumps({"description": "A road, there is a tree, there is a tree, there is a tree."})
-    assert caption_from(answer).description == "A road, there is a tree."
+    assert read_caption(answer).description == "A road, there is a tree."
 
 
 def test_an_answer_cut_off_anywhere_keeps_what_was_finished():
     answer = json.dumps(WALK | {"description": 'A woman and a dog by a "café".'})
     for length in range(len(answer)):
-        caption = caption_from(answer[:length])
+        caption = read_caption(answer[:length])
         assert tuple(caption.tags) == TAG_KINDS
         assert set(caption.tags["clothing"]) <= {"blue jeans", "white shirt"}
 
-    caption = caption_from(answer[: answer.index("shirt")])
+    caption = read_caption(answer[: answer.index("shirt")])
     assert caption.description == 'A woman and a dog by a "café".'
     assert caption.tags["clothing"] == ["blue jeans"]
 
 
 def test_an_answer_in_prose_is_the_description():
-    assert caption_from(" A man\nwaves.").description == "A man waves."
+    assert read_caption(" A man\nwaves.").description == "A man waves."

@@ -9,7 +9,7 @@ from tests.harness import eventually
 from tests.models.child import in_model_process
 from tests.models.reference import photo
 from video_harness.core.errors import ModelError
-from video_harness.models.captioning.captioner import caption_picture
+from video_harness.models.captioning.captioner import caption_pictures
 from video_harness.models.captioning.ollama_captioner import OllamaCaptioner, ollama_has_model
 from video_harness.models.identity import SMALL_CAPTION_MODEL
 
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 def look_at_the_cat(captioner):
     with closing(captioner):
         cat = photo("chelsea.png")
-        return captioner.answer(cat, "What animal is this?", 12), caption_picture(captioner, cat)
+        return captioner.answer(cat, "What animal is this?", 12), caption_pictures(captioner, [cat])[0]
 
 
 def look_with_mlx():

@@ -6,7 +6,7 @@ import pytest
 from tests.models.reference import photo
 from tests.models.tiny_qwen import build_tiny_qwen
 from video_harness.core.errors import ModelError
-from video_harness.models.captioning.captioner import TAG_KINDS, caption_picture
+from video_harness.models.captioning.captioner import TAG_KINDS, caption_pictures
 from video_harness.models.identity import SMALL_CAPTION_MODEL
 
 pytestmark = pytest.mark.usefixtures("mlx")
@@ -30,9 +30,17 @@ def test_qwen_obeys_a_schema_and_prints_nothing(tiny_qwen, capfd):
 
 
 def test_qwen_gives_a_caption(tiny_qwen):
-    caption = caption_picture(load(tiny_qwen), photo("chelsea.png"))
+    (caption,) = caption_pictures(load(tiny_qwen), [photo("chelsea.png")])
     assert caption.description
     assert tuple(caption.tags) == TAG_KINDS
+
+
+def test_a_batch_gives_each_frame_the_answer_that_it_gets_alone(tiny_qwen):
+    captioner, schema = load(tiny_qwen), {"type": "string", "pattern": "^[a-z]{12}$"}
+    frames = [photo(name).resize((56, 56)) for name in ("chelsea.png", "rocket.jpg", "coffee.png")]
+    alone = [captioner.answer(frame, "What is it?", 20, schema) for frame in frames]
+    assert len(set(alone)) > 1
+    assert captioner.answers(frames, "What is it?", 20, schema) == alone
 
 
 def test_memory_is_returned_after_each_frame_and_on_closing(tiny_qwen):

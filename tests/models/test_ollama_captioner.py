@@ -7,7 +7,7 @@ from PIL import Image
 
 from tests.ollama import StandInOllama
 from video_harness.core.errors import ModelError
-from video_harness.models.captioning.captioner import caption_picture
+from video_harness.models.captioning.captioner import caption_pictures
 from video_harness.models.captioning.ollama_captioner import OllamaCaptioner, ollama_has_model, ollama_url
 
 FRAME = Image.new("RGBA", (48, 27), "red")
@@ -37,7 +37,7 @@ def test_a_question_is_one_plain_request_with_a_jpeg(ollama):
 
 def test_captions_follow_a_schema_without_chance_and_the_model_is_then_released(ollama):
     captioner = OllamaCaptioner(ollama.host, "llava", 30)
-    caption_picture(captioner, FRAME)
+    caption_pictures(captioner, [FRAME])
     captioner.close()
     (_, caption), (_, release) = ollama.requests
     assert "description" in caption["format"]["required"]
@@ -55,9 +55,9 @@ def test_a_model_that_thinks_is_told_not_to_from_then_on(ollama):
 def test_a_stopped_server_is_an_error_to_ask_but_not_to_close():
     with StandInOllama() as ollama:
         captioner = OllamaCaptioner(ollama.host, "llava", 30)
-        caption_picture(captioner, FRAME)
+        caption_pictures(captioner, [FRAME])
     with pytest.raises(ModelError, match=f"{ollama.host}.*ollama serve"):
-        caption_picture(captioner, FRAME)
+        caption_pictures(captioner, [FRAME])
     captioner.close()
 
 

@@ -103,7 +103,9 @@ def test_a_mac_tries_both_decoders(home, monkeypatch):
     software, hardware = Report(Home(home), Machine())._try_decoders()
     assert (software.check, software.status, hardware.check, hardware.status) == ("software", "ok", "hardware", "ok")
     for result in (software, hardware):
-        assert re.search(r"a keyframe alone [\d.]+, .*scaling for shots [\d.]+, .*for the models [\d.]+", result.message)
+        assert re.search(
+            r"a keyframe alone [\d.]+, .*scaling for shots [\d.]+, .*for the models [\d.]+", result.message
+        )
     assert ("did not take it" in hardware.message) == (Machine().platform != "darwin")
 
 

@@ -15,24 +15,29 @@ _ALIKE_COSINE = 0.9
 
 
 def _run(work: Work) -> Iterator[Step]:
-    from video_harness.models.captioning.captioner import caption_picture
+    from video_harness.models.captioning.captioner import caption_pictures
 
     picture, spec = work.sidecar.current("picture"), work.model
     moments = moments_to_caption(picture.all(Sample) if picture else [], work.run.recipe.mode)
-    for place, moment in enumerate(moments):
-        if moment.span.source_in < int(work.run.resume or 0):
-            continue
-        image = work.decoder.picture_at(moment.source_frame).displayed(work.settings.caption_size_px)
-        caption = caption_picture(work.models.get(spec), image, trust_tags=spec.name == LARGE_CAPTION_MODEL)
-        record = CaptionRecord(
-            run=work.run.number,
-            source_in=moment.span.source_in,
-            source_out=moment.span.source_out,
-            source_frame=moment.source_frame,
-            description=caption.description,
-            tags=caption.tags,
-        )
-        yield Step([record], str(moment.span.source_out), (place + 1) / len(moments))
+    done = sum(moment.span.source_in < int(work.run.resume or 0) for moment in moments)
+    while done < len(moments):
+        captioner, size_px = work.models.get(spec), work.settings.caption_size_px
+        batch = moments[done : done + captioner.frames_at_once]
+        images = [work.decoder.picture_at(moment.source_frame).displayed(size_px) for moment in batch]
+        captions = caption_pictures(captioner, images, trust_tags=spec.name == LARGE_CAPTION_MODEL)
+        records = [
+            CaptionRecord(
+                run=work.run.number,
+                source_in=moment.span.source_in,
+                source_out=moment.span.source_out,
+                source_frame=moment.source_frame,
+                description=caption.description,
+                tags=caption.tags,
+            )
+            for moment, caption in zip(batch, captions, strict=True)
+        ]
+        done += len(batch)
+        yield Step([*records], str(batch[-1].span.source_out), done / len(moments))
 
 
 def moments_to_caption(samples: list[Sample], mode: SampleMode) -> list[Moment]:

@@ -6,6 +6,7 @@ therefore comes first, and the tags that they tend to invent are kept only where
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 import msgspec
@@ -44,6 +45,9 @@ _JSON_TEXT = r'(?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*'
 
 
 class Captioner(Protocol):
+    frames_at_once: int
+    """How many it is worth giving to `answers`."""
+
     def answer(
         self,
         image: Image.Image,
@@ -58,6 +62,9 @@ class Captioner(Protocol):
         With a schema or `greedy` it is the likeliest answer. Otherwise the model may draw one at random.
         """
 
+    def answers(self, images: Sequence[Image.Image], prompt: str, max_tokens: int, schema: dict[str, Any]) -> list[str]:
+        """The `answer` for each."""
+
     def close(self) -> None: ...
 
 
@@ -67,9 +74,13 @@ class Caption(msgspec.Struct):
     """A list, often empty, for each of `TAG_KINDS`."""
 
 
-def caption_picture(captioner: Captioner, image: Image.Image, *, trust_tags: bool = False) -> Caption:
+def caption_pictures(captioner: Captioner, images: Sequence[Image.Image], *, trust_tags: bool = False) -> list[Caption]:
+    answers = captioner.answers(images, _PROMPT, _MAX_TOKENS, _SCHEMA)
+    return [read_caption(answer, trust_tags=trust_tags) for answer in answers]
+
+
+def read_caption(answer: str, *, trust_tags: bool = False) -> Caption:
     """`trust_tags` is for a large model, whose tags are worth most where they add to its sentence."""
-    answer = captioner.answer(image, _PROMPT, _MAX_TOKENS, _SCHEMA)
     description = _tidy(_read_description(answer))
     offered = {kind: _read_tags(answer, kind) for kind in TAG_KINDS}
     return Caption(description, offered if trust_tags else _believable(offered, description))

@@ -1,5 +1,7 @@
 """Any vision-language model that mlx-vlm can run. Load, ask and close it on one thread: MLX streams belong to one."""
 
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 from PIL import Image
@@ -23,6 +25,8 @@ except ImportError as error:
 
 # Its annotations are narrower than what it takes: they leave out PIL images, for one.
 _vlm: Any = mlx_vlm
+_FRAMES_ON_A_GPU = 4
+"""A GPU reads all the weights for each token that it writes, and one reading serves several captions."""
 
 
 class MlxCaptioner(MlxModel):
@@ -35,6 +39,7 @@ class MlxCaptioner(MlxModel):
             if on_cpu():
                 self._model.set_dtype(mx.float32)
             mx.eval(self._model.parameters())
+        self.frames_at_once = 1 if on_cpu() else _FRAMES_ON_A_GPU
         image_processor = getattr(self._processor, "image_processor", None)
         if image_processor is not None and getattr(image_processor, "do_image_splitting", False):
             # SmolVLM would enlarge each frame and cut it into tiles, at ten times the cost.
@@ -49,8 +54,7 @@ class MlxCaptioner(MlxModel):
         *,
         greedy: bool = False,
     ) -> str:
-        with self._library_call("failed on a frame", "Close other programs to free memory, or choose another model."):
-            tokenizer = getattr(self._processor, "tokenizer", self._processor)
+        with self._working():
             result = _vlm.generate(
                 self._model,
                 self._processor,
@@ -58,10 +62,30 @@ class MlxCaptioner(MlxModel):
                 image=[image.convert("RGB")],
                 max_tokens=max_tokens,
                 temperature=0.0,
-                logits_processors=[build_json_schema_logits_processor(tokenizer, schema)] if schema else None,
+                logits_processors=[self._held_to(schema)] if schema else None,
             )
         return str(result.text).strip()
+
+    def answers(self, images: Sequence[Image.Image], prompt: str, max_tokens: int, schema: dict[str, Any]) -> list[str]:
+        if len(images) == 1:
+            return [self.answer(images[0], prompt, max_tokens, schema)]
+        with self._working():
+            result = _vlm.batch_generate(
+                self._model,
+                self._processor,
+                images=[image.convert("RGB") for image in images],
+                prompts=[prompt] * len(images),
+                max_tokens=max_tokens,
+                logits_processors=[[self._held_to(schema)] for _ in images],
+            )
+        return [text.strip() for text in result.texts]
 
     def close(self) -> None:
         self._processor = None
         super().close()
+
+    def _working(self) -> AbstractContextManager[None]:
+        return self._library_call("failed on a frame", "Close other programs to free memory, or choose another model.")
+
+    def _held_to(self, schema: dict[str, Any]) -> Any:
+        return build_json_schema_logits_processor(getattr(self._processor, "tokenizer", self._processor), schema)

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +29,8 @@ class _Reply(msgspec.Struct):
 
 
 class OllamaCaptioner:
+    frames_at_once = 1
+
     def __init__(self, host: str, model: str, timeout_s: float) -> None:
         self._url = ollama_url(host)
         self._model = model
@@ -54,6 +57,11 @@ class OllamaCaptioner:
             f"Ollama's {self._model} gave an empty answer. Try again in other words, "
             "or set `ollama_model` to another vision model."
         )
+
+    def answers(
+        self, images: Sequence["Image.Image"], prompt: str, max_tokens: int, schema: dict[str, Any]
+    ) -> list[str]:
+        return [self.answer(image, prompt, max_tokens, schema) for image in images]
 
     def close(self) -> None:
         """Unloads the model after captioning. After questions alone it stays loaded, ready for the next one."""
