@@ -1,4 +1,3 @@
-
 import pytest
 
 from tests.fuzz.mutations import ODD_TEXT, Outcomes, mutations

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from video_harness.models.weights import Floats
 
@@ -12,7 +12,7 @@ _ROWS_AT_ONCE = 64  # They stay in the processor's cache.
 
 
 def in_eight_bits(
-    rows: Floats, column_scales: Floats | float = 1, least_steps: Floats | float = 0
+    rows: Floats, column_scales: Floats | float = 1, least_steps: ArrayLike = 0
 ) -> tuple[NDArray[np.int8], Floats]:
     """The scaled rows as integers, and what one step is worth in each.
 
