@@ -16,7 +16,9 @@ _NEARBY = np.ones((5, 5), np.uint8)
 _CHANGED_LEVELS = (8, 20)
 """The least change in levels that counts: the first for dark or flat footage, the second for other footage."""
 _CELL_ROWS, _CELL_COLUMNS = 3, 4
-_ALL_OVER_SHARE = 0.65
+_ALL_OVER_SHARE = 0.8
+_SHORTEST_MOVE_S = 6
+"""A shorter shot has few moments to spare."""
 _PALETTE_BINS = 5
 _LEAST_MOVED_DISTANCE = 0.15
 """Like colours may be new things, so a camera that keeps moving is still sampled every six seconds or so."""
@@ -38,7 +40,7 @@ def edges_at_changes(span: FrameRange, miniatures: dict[int, Miniature], fps: Fr
     if seen:
         showing = np.maximum(np.searchsorted(seen, np.add(starts, step // 2), side="right") - 1, 0)
         shown, repeats = np.unique(showing, return_inverse=True)
-        distances = _distances(np.stack([miniatures[seen[index]] for index in shown]))[np.ix_(repeats, repeats)]
+        distances = _distances(halved(np.stack([miniatures[seen[index]] for index in shown])), repeats)
     else:
         distances = np.zeros((len(starts), len(starts)))
     return [starts[index] for index in _cheapest_division(distances, float(step / fps))]
@@ -51,13 +53,26 @@ def _grid(span: FrameRange, step_frames: Fraction) -> list[int]:
     ]
 
 
-def _distances(pictures: NDArray[np.uint8]) -> NDArray[np.float64]:
-    """0 to 1 for each pair, from the share of one picture whose colour is nowhere near that place in the other.
+def _distances(pictures: NDArray[np.uint8], samples: NDArray[np.intp]) -> NDArray[np.float64]:
+    """0 to 1 for each pair of samples, which are indices of pictures.
 
-    Small shifts are ignored. The square root makes a small figure in a still room count. Where the picture has changed
-    all over, the camera has moved or the light has, and it matters only how much its colours have.
+    If the picture is different all over from each second to the next, the camera keeps moving, and only colours count.
     """
-    small = halved(pictures)
+    pairs = np.ix_(samples, samples)
+    in_place, changed_cells = (each[pairs] for each in _changes_in_place(pictures))
+    lag = round(1 / _SAMPLE_STEP_S)
+    if len(samples) * _SAMPLE_STEP_S < _SHORTEST_MOVE_S or np.median(changed_cells.diagonal(lag)) < _ALL_OVER_SHARE:
+        return in_place
+    moved = np.minimum(in_place, _palette_distances(pictures)[pairs])
+    return np.asarray(np.where(changed_cells >= _ALL_OVER_SHARE, moved, in_place), np.float64)
+
+
+def _changes_in_place(small: NDArray[np.uint8]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """For each pair, a distance, and the share of cells that hold a changed pixel.
+
+    A pixel has changed if its colour is nowhere near that place in the other picture, so small shifts are ignored.
+    The distance is the square root of their share, which makes a small figure in a still room count.
+    """
     highest, lowest = (
         np.stack([extreme(picture, _NEARBY) for picture in small]).reshape(len(small), -1, 3)
         for extreme in (cv2.dilate, cv2.erode)
@@ -72,8 +87,7 @@ def _distances(pictures: NDArray[np.uint8]) -> NDArray[np.float64]:
     in_place = np.sqrt(np.maximum(shares, shares.T))
     in_cells = changed.reshape(*shares.shape, _CELL_ROWS, -1, _CELL_COLUMNS, small.shape[2] // _CELL_COLUMNS)
     cells = in_cells.max(axis=(3, 5))
-    is_all_over = (cells | cells.swapaxes(0, 1)).mean(axis=(2, 3)) >= _ALL_OVER_SHARE
-    return np.asarray(np.where(is_all_over, np.minimum(in_place, _palette_distances(small)), in_place), np.float64)
+    return in_place, (cells | cells.swapaxes(0, 1)).mean(axis=(2, 3))
 
 
 def _palette_distances(pictures: NDArray[np.uint8]) -> NDArray[np.float64]:
