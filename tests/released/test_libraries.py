@@ -1,4 +1,7 @@
-"""`library-0.db.gz` was written by release 0.1, with a row in every table. A released schema adds such a file."""
+"""Libraries as releases wrote them, each named by its schema's version. A released schema adds such a file.
+
+`library-0.db.gz` is 0.1's, with a row in every table. `library-18.db.gz` adds each kind of work that 0.2 keeps.
+"""
 
 import gzip
 import shutil
@@ -7,19 +10,27 @@ from pathlib import Path
 
 import pytest
 
+from video_harness.core.timebase import FrameRange
 from video_harness.operations.selects import Export, GetSelects
+from video_harness.protocol.marks import ListMarks
+from video_harness.protocol.stories import GetStory
 from video_harness.store.library import Library
 from video_harness.store.library.checking import version_of
 from video_harness.store.library.migrations import VERSION
+from video_harness.store.library.parted_pairs import PartedPairs
 
 HERE = Path(__file__).parent
 REEL = "6e44266f-40b2-2547-0635-2e2f81b5046b"
 
 
+def unpacked(version, home):
+    (file := home / "library.db").write_bytes(gzip.decompress((HERE / f"library-{version}.db.gz").read_bytes()))
+    return file
+
+
 @pytest.fixture
 def old_library(home):
-    (file := home / "library.db").write_bytes(gzip.decompress((HERE / "library-0.db.gz").read_bytes()))
-    return file
+    return unpacked(0, home)
 
 
 def test_every_table_of_the_first_release_opens_whole(old_library):
@@ -68,3 +79,24 @@ def test_an_old_list_is_delivered_as_it_is_shown(harness, old_library):
     sheet = harness.call(Export("Keepers", tuple(ranges), "csv"))
     assert [row.split(",")[3:5] for row in sheet.text.splitlines()[1:]] == [["150", "200"], ["50", "100"]]
     assert any("Left out frame 1 to frame 9" in warning for warning in sheet.warnings)
+
+
+def test_the_editors_work_of_the_second_release_opens_whole(harness):
+    shutil.copytree(HERE / "home-1" / "describe", harness.home / "describe")
+    with closing(Library(unpacked(18, harness.home))) as library:
+        face, voice = library.people.anchors_in(REEL)
+        assert face.person_id == voice.person_id == library.people.called("Maria").person_id
+        assert (face.frame, face.box.height, voice.turns) == (170, 0.5, [FrameRange(100, 150)])
+        assert library.terms.by_folder() == {Path("/Volumes/Card"): ["Zanzibar"]}
+        assert [each[:2] for each in library.transcript_corrections.all()] == [("liftoff", "lift-off")]
+        assert library.searches.get("Drinks").query == "coffee" and REEL in library.searches.seen("Drinks")
+        assert list(library.edits.contents_of_files()) == [Path("/Volumes/Raid/promo.otio")]
+        assert len(PartedPairs(library).of(REEL)) == len(library.stories.earlier("promo")) == 1
+        assert [each.name for each in library.selects.deletions(9)] == ["Empty"]
+    (clip,) = harness.call(ListMarks()).clips
+    assert [(each.source_in, each.rating, each.tags, each.note) for each in clip.marks] == [
+        (None, 4, ("hero",), "Crème brûlée"),
+        (50, None, ("golden hour",), ""),
+    ]
+    beats = harness.call(GetStory("promo")).beats
+    assert [(beat.text, beat.shots[0].source_in) for beat in beats] == [("coffee", 56), ("a rocket", 107)]
