@@ -57,7 +57,8 @@ def test_every_tool_and_argument_that_is_to_be_listed_exists(given):
 def test_the_arguments_that_a_release_showed_are_listed(given):
     listed = {tool["name"]: tool["inputSchema"]["properties"] for tool in given["tools"]}
     lines = (Path(__file__).parents[1] / "released/surface.txt").read_text().splitlines()
-    shown = [line.split()[1:] for line in lines if line.startswith("argument ")]
+    shown_only_for_http = {"argument index force", "argument index scheduler", "argument marks_set expected_note"}
+    shown = [line.split()[1:] for line in set(lines) - shown_only_for_http if line.startswith("argument ")]
     assert [(name, each) for name, each in shown if f"mcp {name}" in lines and each not in listed[name]] == []
 
 
