@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import shutil
 import statistics
 import tempfile
 import time
@@ -10,18 +11,20 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from benchmarks import WORK_FOLDER, report
 from benchmarks.grown import MOMENTS, grown_clip, held_out_queries, recall_of, ten_best, tuning_queries, tuning_words
-from benchmarks.product import PeakMemory, running_product
+from benchmarks.product import PeakMemory, Product, running_product
 from tests.recipes import picture_recipe
 from video_harness.core.facts import Boundary, MediaFacts
 from video_harness.core.serial import to_json
 from video_harness.home import Home
 from video_harness.media.files.identity import media_id_of
 from video_harness.passes.indexing import indexer
+from video_harness.protocol.footage import Forget
 from video_harness.protocol.searching import Search
 from video_harness.search.ranking import Ranking
 from video_harness.search.syntax import parse_query
@@ -32,6 +35,7 @@ from video_harness.store.library import Library
 from video_harness.store.sidecar import sidecar_path
 from video_harness.store.sidecar.records import Checkpoint, Header, RunEnd, RunStart, Sample, ShotStart
 
+T = TypeVar("T")
 CLIPS, FOLDERS, FRAMES = 20_000, 20, 90
 LATEST = range(CLIPS - 1150, CLIPS)
 """Added one by one in each run, which leaves small segments and half a segment unsealed, as in a library in use."""
@@ -68,6 +72,7 @@ def stored_vectors() -> np.ndarray:
 
 
 def grow_archive() -> None:
+    shutil.rmtree(HOME.folder, ignore_errors=True)
     HOME.create()
     with closing(Library(HOME.library_file)) as library, (partial := ALL_VECTORS.with_suffix("")).open("wb") as stream:
         for number in range(CLIPS):
@@ -96,13 +101,15 @@ def closest(catalog: Catalog, among: Among, query: Vectors) -> set[tuple[str, in
     return {(each.clip.media_id, each.frame // FRAMES) for each in matches}
 
 
-def searching_during(catalog: Catalog, action: Callable[[], object]) -> tuple[list[float], object]:
+def searching_during(
+    search: Callable[[T], object], queries: Iterable[T], action: Callable[[], object]
+) -> tuple[list[float], object]:
     """The milliseconds of each search, about ten a second, and what the action gives."""
     times_ms = []
     with ThreadPoolExecutor() as pool:
         running = pool.submit(action)
-        for query in itertools.cycle(held_out_queries()):
-            times_ms.append(timed_ms(closest, catalog, None, query)[0])
+        for query in itertools.cycle(queries):
+            times_ms.append(timed_ms(search, query)[0])
             time.sleep(0.1)
             if running.done():
                 break
@@ -121,8 +128,9 @@ def measure_adding(catalog: Catalog) -> None:
     with tempfile.TemporaryDirectory() as folder, opened(home := Home(Path(folder))) as empty:
         empty_ms = statistics.median(adding_ms(empty, home, LATEST[:40]))
     closest(catalog, None, tuning_queries()[0])
-    report("Closest moments when idle: median, 99%, most", spread(searching_during(catalog, lambda: time.sleep(5))[0]))
-    searches_ms, added_ms = searching_during(catalog, lambda: adding_ms(catalog, HOME, LATEST))
+    during = functools.partial(searching_during, functools.partial(closest, catalog, None), held_out_queries())
+    report("Closest moments when idle: median, 99%, most", spread(during(lambda: time.sleep(5))[0]))
+    searches_ms, added_ms = during(lambda: adding_ms(catalog, HOME, LATEST))
     report("  while clips are added and sealed without a pause", spread(searches_ms))
     full_ms = statistics.median(added_ms)
     report("Adding a clip: empty, full", f"{empty_ms:.1f} ms, {full_ms:.1f} ms", "within 2x", full_ms < 2 * empty_ms)
@@ -152,12 +160,11 @@ def measure_index(catalog: Catalog) -> None:
             report(f"Closest to {kind} in {name}: speed, recall@10", value, "10x, 0.98", met)
 
 
-def measure_daemon() -> None:
-    first, *others = tuning_words()
-    with running_product("archive", keep_index=True) as product:
-        start_ms, _ = timed_ms(product.call, Search(first))
-        with PeakMemory(product) as peak:
-            times_ms, found = zip(*(timed_ms(product.call, Search(query)) for query in others), strict=True)
+def measure_searching(product: Product) -> None:
+    first, *others = map(Search, tuning_words())
+    start_ms, _ = timed_ms(product.call, first)
+    with PeakMemory(product) as peak:
+        times_ms, found = zip(*(timed_ms(product.call, search) for search in others), strict=True)
     median_ms, slowest_ms = statistics.median(times_ms), max(times_ms)
     report("A search: median, slowest", f"{median_ms:.0f} ms, {slowest_ms:.0f} ms", "under 500 ms", slowest_ms < 500)
     report("  searches with hits", f"{sum(bool(each.hits) for each in found)} of {len(found)}")
@@ -165,23 +172,27 @@ def measure_daemon() -> None:
     report("Memory, query encoder included", f"{peak.megabytes} MB", "under 1500 MB", peak.megabytes < 1500)
 
 
-def measure_erasing(catalog: Catalog) -> None:
-    """Of a clip in a large segment, which is the most that has to be rewritten."""
-    catalog.warm_up()
+def measure_forgetting(product: Product, media_id: str) -> None:
+    forget = functools.partial(timed_ms, product.call, Forget(media_id))
+    searches_ms, (forgetting_ms, _) = searching_during(product.call, map(Search, tuning_words()), forget)
+    report("Forgetting a clip", f"{forgetting_ms / 1000:.1f} s")
+    report("  searches meanwhile: median, 99%, most", spread(searches_ms))
+
+
+def in_the_largest_segment(catalog: Catalog) -> str:
+    """Forgetting it rewrites the most."""
     largest = max(catalog._contents.vectors.segments, key=lambda segment: segment.live_moments)
-    media_id = catalog._contents.media_ids[largest.keys[largest.is_live][0]]
-    sidecar_path(HOME.sidecars, media_id).unlink()
-    searches_ms, (erasing_ms, _) = searching_during(catalog, lambda: timed_ms(catalog.refresh, media_id))
-    report("Erasing a forgotten clip", f"{erasing_ms / 1000:.1f} s")
-    report("  closest moments meanwhile: median, 99%, most", spread(searches_ms))
+    return catalog._contents.media_ids[largest.keys[largest.is_live][0]]
 
 
 def leave_all_but_the_latest() -> None:
-    for number, media_id in enumerate(media_ids()):
-        if number in LATEST:
-            sidecar_path(HOME.sidecars, media_id).unlink(missing_ok=True)
-        elif not sidecar_path(HOME.sidecars, media_id).exists():
-            write_sidecar(number)
+    with closing(Library(HOME.library_file)) as library:
+        for number, media_id in enumerate(media_ids()):
+            if number in LATEST:
+                sidecar_path(HOME.sidecars, media_id).unlink(missing_ok=True)
+            elif not sidecar_path(HOME.sidecars, media_id).exists():
+                library.locations.identify(path_of(number))
+                write_sidecar(number)
 
 
 def main() -> None:
@@ -191,9 +202,10 @@ def main() -> None:
     with opened(HOME) as catalog:
         measure_adding(catalog)
         measure_index(catalog)
-    measure_daemon()
-    with opened(HOME) as catalog:
-        measure_erasing(catalog)
+        forgotten = in_the_largest_segment(catalog)
+    with running_product("archive", keep_index=True) as product:
+        measure_searching(product)
+        measure_forgetting(product, forgotten)
 
 
 if __name__ == "__main__":
