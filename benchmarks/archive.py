@@ -16,7 +16,16 @@ from typing import TypeVar
 import numpy as np
 
 from benchmarks import WORK_FOLDER, report
-from benchmarks.grown import MOMENTS, grown_clip, held_out_queries, recall_of, ten_best, tuning_queries, tuning_words
+from benchmarks.grown import (
+    MOMENTS,
+    SEEN_QUERIES,
+    grown_clip,
+    held_out_queries,
+    recall_of,
+    ten_best,
+    tuning_queries,
+    tuning_words,
+)
 from benchmarks.product import PeakMemory, Product, running_product
 from tests.recipes import picture_recipe
 from video_harness.core.facts import Boundary, MediaFacts
@@ -140,7 +149,7 @@ def measure_adding(catalog: Catalog) -> None:
 def measure_index(catalog: Catalog) -> None:
     everything, cards = unpack_vectors(stored_vectors().data), np.arange(CLIPS) * FOLDERS // CLIPS
     pictures = np.array([grown_clip(CLIPS + number)[0] for number in range(50)])
-    queries = np.concatenate([held_out_queries(), pictures])
+    queries = np.concatenate([held_out_queries()[SEEN_QUERIES:], pictures])
     exact_ms = statistics.median(timed_ms(lambda each: ten_best(everything @ each), each)[0] for each in queries[:20])
     report("An exact scan", f"{exact_ms:.0f} ms")
     cosines = queries @ everything.T

@@ -20,6 +20,8 @@ from video_harness.store.clip import Vectors
 
 MOMENTS = 50
 """In each clip."""
+SEEN_QUERIES = 50
+"""The first of the held-out queries had a part in choosing the search's margin. The rest had none."""
 _REAL_FILE = WORK_FOLDER / "real-pictures.npy"
 _DRAWS = 32_768
 # Of a subject's variance, so that kinds of scene recur and searches have hits.
@@ -58,7 +60,7 @@ def tuning_queries() -> Vectors:
 
 
 def held_out_queries() -> Vectors:
-    """Sentences on which nothing in the index was chosen."""
+    """Sentences on which the codes were not chosen."""
     return text_vectors(*(subject_of(row["query"]) for row in read_labels("photo-queries.jsonl")))
 
 

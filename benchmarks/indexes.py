@@ -16,13 +16,13 @@ import faiss
 import numpy as np
 
 from benchmarks import report
-from benchmarks.grown import grown_clip, held_out_queries, recall_of, ten_best, tuning_queries
+from benchmarks.grown import SEEN_QUERIES, grown_clip, held_out_queries, recall_of, ten_best, tuning_queries
 from video_harness.store.catalog.codes import SAMPLE_VECTORS, Codes, Projection, evenly
 from video_harness.store.clip import Vectors
 
 CLIPS = 2000
 FEW, MANY = 128, 512
-"""Candidates at the least effort, and from cells or a graph, whose effort lies in looking further."""
+"""Candidates for each unit of effort. Cells and graphs spend theirs on looking further, and cells give `MANY`."""
 EFFORTS = [2**step for step in range(9)]
 Built = tuple[Callable[[Vectors, int], np.ndarray], int]
 """Finds candidates for a query with some effort; its size in bytes."""
@@ -46,11 +46,12 @@ def with_faiss(layout: str, vectors: Vectors) -> Built:
     index.add(vectors)
 
     def search(query: Vectors, effort: int) -> np.ndarray:
+        count = FEW * effort
         if "IVF" in layout:
-            index.nprobe = effort
+            index.nprobe, count = effort, MANY
         elif "HNSW" in layout:
-            index.hnsw.efSearch = 64 * effort
-        return index.search(query[np.newaxis], MANY if "IVF" in layout or "HNSW" in layout else FEW * effort)[1][0]
+            index.hnsw.efSearch, count = 64 * effort, FEW
+        return index.search(query[np.newaxis], count)[1][0]
 
     return search, len(faiss.serialize_index(index))
 
@@ -69,7 +70,7 @@ def with_usearch(vectors: Vectors) -> Built:
 
     def search(query: Vectors, effort: int) -> np.ndarray:
         index.expansion_search = 64 * effort
-        return index.search(query, MANY, threads=1).keys.astype(int)
+        return index.search(query, FEW, threads=1).keys.astype(int)
 
     return search, index.serialized_length
 
@@ -77,17 +78,14 @@ def with_usearch(vectors: Vectors) -> Built:
 def with_lancedb(vectors: Vectors) -> Built:
     import lancedb
     import pyarrow
-    from lancedb.index import IvfRq
 
     folder = tempfile.TemporaryDirectory()
     column = pyarrow.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])
     table = lancedb.connect(folder.name).create_table("moments", pyarrow.table({"vector": column}))
-    table.create_index(
-        "vector", config=IvfRq(distance_type="dot", num_partitions=256, sample_rate=40, max_iterations=10)
-    )
+    table.create_index(metric="dot", index_type="IVF_RQ", num_partitions=256, sample_rate=40, max_iterations=10)
 
     def search(query: Vectors, effort: int, _kept: object = folder) -> np.ndarray:
-        found = table.search(query).distance_type("dot").nprobes(effort).limit(MANY)
+        found = table.search(query).distance_type("dot").nprobes(effort).limit(FEW)
         return found.select(["_distance"]).with_row_id(True).to_arrow()["_rowid"].to_numpy().astype(int)
 
     return search, sum(file.stat().st_size for file in Path(folder.name).glob("*/_indices/*/*"))
@@ -107,7 +105,7 @@ INDEXES: dict[str, Callable[[Vectors], Built]] = {
             "HNSW16,SQ8",
         )
     },
-    **{f"projected:{layout}": partial(projected, layout) for layout in ("IVF256,PQ272x4fs", "HNSW16,SQ8")},
+    "projected:IVF256,PQ272x4fs": partial(projected, "IVF256,PQ272x4fs"),
     "usearch": with_usearch,
     "lancedb": with_lancedb,
 }
@@ -128,7 +126,7 @@ def measure(name: str, vectors: Vectors) -> None:
         return recall_of(found, ten_best(queries @ vectors.T)), statistics.median(times_ms)
 
     effort = next((each for each in EFFORTS if trial(tuning_queries(), each)[0] >= 0.98), EFFORTS[-1])
-    recall, median_ms = trial(held_out_queries()[:50], effort)
+    recall, median_ms = trial(held_out_queries()[:SEEN_QUERIES], effort)
     cost = f"{size_bytes / len(vectors):.0f} bytes each, built in {build_s:.0f} s"
     report(f"{name}, effort {effort}", f"{median_ms:.2f} ms, recall {recall:.3f}", cost)
 

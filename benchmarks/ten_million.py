@@ -13,7 +13,7 @@ import numpy as np
 import psutil
 
 from benchmarks import WORK_FOLDER, report
-from benchmarks.grown import MOMENTS, grown_clip, held_out_queries, recall_of, ten_best
+from benchmarks.grown import MOMENTS, SEEN_QUERIES, grown_clip, held_out_queries, recall_of, ten_best
 from video_harness.store.catalog import segments
 from video_harness.store.catalog.probing import DEPTHS, Probe
 from video_harness.store.catalog.records import as_records
@@ -23,7 +23,7 @@ from video_harness.store.database import Database
 
 FOLDER = WORK_FOLDER / "ten-million"
 FILE, BEST_COSINES = FOLDER / "catalog.db", FOLDER / "best-cosines.npy"
-CLIPS, CLIPS_IN_A_SEGMENT, QUERIES, FOLDERS = 200_000, 2500, 50, 20
+CLIPS, CLIPS_IN_A_SEGMENT, FOLDERS = 200_000, 2500, 20
 
 
 def build(queries: Vectors) -> None:
@@ -72,7 +72,7 @@ def measure(clips: int, queries: Vectors) -> None:
 
 
 def main() -> None:
-    queries = held_out_queries()[:QUERIES]
+    queries = held_out_queries()[:SEEN_QUERIES]
     if not BEST_COSINES.exists():
         build(queries)
     for clips in (CLIPS // 10, CLIPS):

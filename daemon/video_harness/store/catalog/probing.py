@@ -18,7 +18,7 @@ from video_harness.store.database import PLACE_BITS
 DEPTHS = tuple(96 * 3**step for step in range(17))
 """How many sealed moments to score exactly, at first and for a caller who is not yet satisfied."""
 # In units of this query's usual error, so one that suits the codes badly is followed deeper.
-_MARGIN = 2.0
+_MARGIN = 2.75
 _SCORED_AT_ONCE = 4096
 _SCANNERS = ThreadPoolExecutor(min(4, os.cpu_count() or 1), "scan")
 
