@@ -67,7 +67,7 @@ export function hitCard(hit, { hits, isNew, unfolded, onUnfold, onReject }) {
       hit.verified === false && h("span.verdict.error", {}, "✕ The model says no"),
       exactness(hit) && h("span.warning", { title: "From one exported frame a second" }, exactness(hit)),
       hidden && h("span.warning", {}, "Hidden by you"),
-      hit.rough && h("span.warning", {}, "Rough: still being indexed"),
+      hit.rough && h("span.warning", {}, "Roughly indexed"),
       hit.offline && h("span.warning", {}, hit.drive ? `Offline: plug in ${hit.drive}` : "Offline"),
     ]),
     hit.similar?.length && h("button.quiet.takes", fold, count(hit.similar.length, "similar take")),
