@@ -60,6 +60,8 @@ class Follower:
             for frame, picture in seen.items():
                 skim.add(frame, enlarged(picture[None], rows, columns)[0])
             skim.end_stride()
+        # A camera that did not move explains nothing, and what changed may lie below the top.
+        yield from (opened(gap) for gap in run if skim.stands_still(*gap))
         for pair in skim.breaks:
             # To see further back than the keyframe would cost the whole gap before it.
             keyframe = max(first for first, _ in run if first <= pair.source_in)

@@ -76,6 +76,13 @@ class Skim:
         self._since = {max(self._since): last}
         self._pictures |= self._since
 
+    def stands_still(self, first_frame: int, last_frame: int) -> bool:
+        """Whether the picture is in the same place at the ends of those two strides."""
+        if not {first_frame, last_frame} <= self._pictures.keys():
+            return False
+        step, _ = _followed(self._pictures[first_frame], self._pictures[last_frame])
+        return step.fit > _SURE_FIT and not step.shift_px
+
     def transitions(self, fps: float) -> Iterator[FrameRange]:
         """Where there may be a dissolve or a wipe, which is smooth too."""
         frames, pictures = list(self._pictures), without_bars(np.stack(list(self._pictures.values())))
