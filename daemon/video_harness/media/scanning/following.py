@@ -62,7 +62,7 @@ class Follower:
             skim.end_stride()
         # A camera that did not move explains nothing, and what changed may lie below the top.
         yield from (opened(gap) for gap in run if skim.stands_still(*gap))
-        for pair in skim.breaks:
+        for pair in (*skim.breaks, *skim.jumps()):
             # To see further back than the keyframe would cost the whole gap before it.
             keyframe = max(first for first, _ in run if first <= pair.source_in)
             span = widened(pair, CUT_CONTEXT_FRAMES)

@@ -21,8 +21,8 @@ _SECTION_S = 3 * LONGEST_MOMENT_S
 _CONTEXT_S = LONGEST_BLEND_S + 1
 """Looked at on both sides of a section, so that a transition at its edge is seen whole."""
 _WIDER_S = 1
-_SLIGHT_STRENGTH = 0.25
-"""A weaker cut stays within one set-up."""
+_SLIGHT_STRENGTH = 0.4
+"""A weaker cut may stay within one set-up."""
 
 
 class Section(Struct, frozen=True):

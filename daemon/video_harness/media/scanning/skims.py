@@ -31,6 +31,7 @@ _SURE_FIT, _LEAST_FIT = 0.6, 0.4
 _LOST_MISMATCH = 0.52
 _MISMATCH_MARGIN = 0.15
 _RECOLOURED_LEVELS = 12
+_NEARBY_STRIDES, _JUMP_RATIO, _JUMP_MARGIN = 3, 2, 0.08
 _SWIFT_PX = 3
 _MOST_DIP_DETAIL = 0.8
 
@@ -75,6 +76,14 @@ class Skim:
             )
         self._since = {max(self._since): last}
         self._pictures |= self._since
+
+    def jumps(self) -> Iterator[FrameRange]:
+        """Each stride that can be followed, but far less well than those around it."""
+        misfits = [1 - stride.fit for stride in self._strides]
+        for index, (before, after) in enumerate(pairwise(self._pictures)):
+            nearby = misfits[max(0, index - _NEARBY_STRIDES) : index] + misfits[index + 1 :][:_NEARBY_STRIDES]
+            if nearby and misfits[index] > _JUMP_RATIO * max(nearby) + _JUMP_MARGIN:
+                yield FrameRange(before, after + 1)
 
     def stands_still(self, first_frame: int, last_frame: int) -> bool:
         """Whether the picture is in the same place at the ends of those two strides."""
