@@ -75,6 +75,7 @@ def our_pass(path: Path, pass_name: str) -> tuple[list[int], int, int]:
 def pyscenedetect(path: Path, backend: str, frames: int | None = None) -> tuple[float, list[int]]:
     """Seconds a frame, not counting the opening of the file, and the cuts."""
     manager, video = scenedetect.SceneManager(), scenedetect.open_video(str(path), backend=backend)
+    av.logging.set_level(None)  # It turns on FFmpeg's messages, for our decoders too.
     manager.add_detector(scenedetect.ContentDetector())
     elapsed_s, count = timed(partial(manager.detect_scenes, video, end_time=frames))
     return elapsed_s / count, [start.frame_num for start, _ in manager.get_scene_list()[1:]]
