@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import huggingface_hub
 from huggingface_hub import constants
 
-from video_harness.core.atomic import replacing
+from video_harness.core.atomic import remove_abandoned_drafts, replacing
 from video_harness.core.errors import ModelError
 from video_harness.models.model_files import has_required_files, is_as_pinned
 from video_harness.models.published import HubModel
@@ -83,6 +83,7 @@ def download(model: HubModel, into: Path | None, on_bytes: Callable[[int], None]
             return Path(_snapshot(model, local_dir=into, tqdm_class=_hidden_bar(on_bytes)))
         folder = into or _pinned_folder(model)
         folder.mkdir(parents=True, exist_ok=True)
+        remove_abandoned_drafts(folder)
         with replacing(folder / model.weights_pattern) as draft:
             _stream(model.address, draft, model.size_bytes or 0, on_bytes)
             if not is_as_pinned(model, draft):
