@@ -32,6 +32,11 @@ def agreeable_captioner(monkeypatch):
     """It is fetched as the real one is, and then says yes."""
 
     class Agreeable(Captioner):
+        frames_at_once = 1
+
+        def answers(self, images, *_):
+            return [self.answer() for _ in images]
+
         def answer(self, *_, **__):
             return "Yes."
 
