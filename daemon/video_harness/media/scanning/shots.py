@@ -13,6 +13,7 @@ from video_harness.media.scanning.cuts import find_cuts
 from video_harness.media.scanning.jumps import find_jumps
 from video_harness.media.scanning.likeness import Miniature, colour_mismatch, contrast, is_blank, is_relit, without_bars
 from video_harness.media.scanning.survey import Strip
+from video_harness.media.scanning.travel import STRIDE_FRAMES, only_travels
 from video_harness.media.scanning.wipes import find_wipes
 
 _LONGEST_FLASH_S = 0.3
@@ -68,11 +69,16 @@ def _changes(pictures: NDArray[np.uint8], fps: float) -> list[_Change]:
 
 def _between(changes: list[_Change], find: _FindGradual, pictures: NDArray[np.uint8], fps: float) -> list[_Change]:
     edges = [0, *(edge for change in sorted(changes) for edge in (change.start, change.stop)), len(pictures)]
-    return [
+    found = (
         _Change(start + mixed.start, start + mixed.stop, strength)
         for start, stop in zip(edges[::2], edges[1::2], strict=True)
         for mixed, strength in find(without_bars(pictures[start:stop]), fps).items()
-    ]
+    )
+    return [change for change in found if not _is_pan(change, pictures)]
+
+
+def _is_pan(change: _Change, pictures: NDArray[np.uint8]) -> bool:
+    return only_travels(pictures[[*range(change.start - 1, change.stop, STRIDE_FRAMES), change.stop]])
 
 
 def _without_flashes(changes: list[_Change], pictures: NDArray[np.uint8], fps: float) -> list[_Change]:
