@@ -1,6 +1,7 @@
 """The faces pass with its real models."""
 
 import shutil
+from unittest.mock import patch
 
 import pytest
 from msgspec import structs
@@ -49,9 +50,16 @@ def run_of(task):
     return read_sidecar(sidecar_path(task.sidecar_folder, task.media_id), record_types()).current("faces")
 
 
+def prepare(path, folder, toolkit):
+    """Runs the passes that faces need. The detector sees a person throughout."""
+    with patch.object(fake_detector.Detector, "detect", return_value=[Detection("person", 0.99, Box(0, 0, 1, 1))]):
+        for name in ("picture", "objects"):
+            analyse(analysis_task(path, folder, name), toolkit)
+
+
 def faces_run(path, toolkit):
-    for name in ("picture", "faces"):
-        analyse(task := analysis_task(path, path.parent, name), toolkit)
+    prepare(path, path.parent, toolkit)
+    analyse(task := analysis_task(path, path.parent, "faces"), toolkit)
     return run_of(task)
 
 
@@ -106,8 +114,9 @@ def test_a_track_ends_at_a_cut_and_a_stopped_run_goes_on_to_the_same_result(head
     assert ranges_of(tracks) == [[(0, 25)], [(25, 50)]] and are_one_person(*tracks)
 
     (again := tmp_path / "again").mkdir()
-    picture, faces = (analysis_task(tmp_path / "C0001.MP4", again, name) for name in ("picture", "faces"))
-    assert analyse(picture, toolkit) and not analyse(faces, new_toolkit(should_stop=lambda: True))
+    prepare(tmp_path / "C0001.MP4", again, toolkit)
+    faces = analysis_task(tmp_path / "C0001.MP4", again, "faces")
+    assert not analyse(faces, new_toolkit(should_stop=lambda: True))
     assert run_of(faces).all(FaceTrack) == tracks[:1]
     assert analyse(faces, toolkit) and run_of(faces).all(FaceTrack) == tracks
 
@@ -140,7 +149,8 @@ def test_footage_with_no_faces_is_hardly_decoded_and_loads_no_recogniser(shared_
         new_toolkit(),
         [],
     )
-    analyse(analysis_task(path, tmp_path), toolkit)
+    for name in ("picture", "objects"):
+        analyse(analysis_task(path, tmp_path, name), toolkit)
     numbered = Decoder._numbered
     monkeypatch.setattr(Decoder, "_numbered", lambda *arguments: decoded.append(1) or numbered(*arguments))
     analyse(task := analysis_task(path, tmp_path, "faces"), toolkit)
