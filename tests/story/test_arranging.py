@@ -95,6 +95,11 @@ def test_the_running_time_is_met_to_the_frame_with_several_shots_to_a_beat(fps):
     assert all(one.record_out == other.record_in for one, other in pairwise(plan.shots))
 
 
+def test_b_roll_that_finds_no_room_gives_its_footage_back():
+    drafts = picture(hit("a", 24), hit("b", 1)), line(take("c", 1)), picture(hit("a", 7), over=1)
+    assert layout(planned(*drafts, length_s=1)) == [("a", 0, 24), ("c", 24, 25)]
+
+
 def test_flawed_frames_are_taken_last_and_named():
     def shaky():
         return picture(hit("a", clean=FrameRange(250, 350), blemishes=(Blemish(FrameRange(100, 250), "shaky"),)))

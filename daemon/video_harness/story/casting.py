@@ -1,7 +1,7 @@
 """Decides which footage each beat gets. No frame goes to two beats, nor does a line that two cameras heard."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 
 from video_harness.story.drafts import Draft, Pace, Section
@@ -23,7 +23,7 @@ class Lengths:
 
 
 class Casting:
-    def __init__(self, drafts: Sequence[Draft], pace: Pace, total_frames: int | None) -> None:
+    def __init__(self, drafts: Sequence[Draft], pace: Pace, total_frames: int | None, left_out: Set[Draft]) -> None:
         self._drafts, self._pace, self._total_frames = drafts, pace, total_frames
         self._held = defaultdict[str, list[Source]](list)
         self._setups = set[str]()
@@ -34,7 +34,7 @@ class Casting:
         for place, draft in sorted(
             enumerate(drafts), key=lambda each: (each[1].beat.kind != "speech", _choice(each[1]))
         ):
-            if not draft.cast:
+            if not draft.cast and draft not in left_out:
                 self._take_best(place, self._free(draft))
         self.sections = self._in_sections()
         while self._add_shots():

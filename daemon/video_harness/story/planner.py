@@ -65,8 +65,7 @@ class Planner(Confined):
 
 def arrange(drafts: Sequence[Draft], pace: Pace, length_s: float | None, music_beats: Sequence[int] = ()) -> None:
     """Gives each draft's beat its shots and its alternatives."""
-    casting = Casting(drafts, pace, pace.frames(length_s) if length_s else None)
-    Laying(pace, music_beats).lay(casting.sections, casting.lengths.sections, end_is_fixed=length_s is not None)
+    _cast_and_lay(drafts, pace, pace.frames(length_s) if length_s else None, music_beats)
     holders = defaultdict(list)
     for number, draft in enumerate(drafts, 1):
         for shot in draft.beat.shots:
@@ -82,6 +81,21 @@ def arrange(drafts: Sequence[Draft], pace: Pace, length_s: float | None, music_b
             )
         elif draft.found:
             draft.beat.notes.append(f"It matches only footage that beat {taken_by[0][0]} has. Try other words.")
+
+
+def _cast_and_lay(drafts: Sequence[Draft], pace: Pace, total_frames: int | None, music_beats: Sequence[int]) -> None:
+    """B-roll that finds no room gives its footage back, if the cut runs short."""
+    given, left_out = [(draft, list(draft.cast), draft.beat.over) for draft in drafts], set[Draft]()
+    while True:
+        casting = Casting(drafts, pace, total_frames, left_out)
+        lengths = casting.lengths.sections
+        Laying(pace, music_beats).lay(casting.sections, lengths, end_is_fixed=total_frames is not None)
+        unlaid = {draft for draft in drafts if draft.cast and not draft.beat.shots}
+        if not unlaid or sum(lengths) >= (total_frames or 0):
+            return
+        left_out |= unlaid
+        for draft, cast, over in given:
+            draft.cast, draft.beat.over, draft.beat.shots = [] if draft in left_out else list(cast), over, []
 
 
 def _takers(source: Source, own_number: int, holders: Mapping[str, list[tuple[int, Source]]]) -> list[int]:
