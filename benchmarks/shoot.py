@@ -161,11 +161,9 @@ TAKES = [
         {
             "footage/sam2_05_default_juggle.mp4": (panning(1), "export"),
             "footage/sam2_01_dog.mp4": (panning(0.6), "phone"),
-        },
-        {
-            "footage/opencv_vtest.avi": (panning(0.8), "export"),
             "footage/intel_one-by-one-person-detection.mp4": (panning(0.5), "camera"),
         },
+        {"footage/opencv_vtest.avi": (panning(0.8), "export")},
     ),
     *_takes(
         "moving",

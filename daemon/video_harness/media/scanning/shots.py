@@ -74,10 +74,10 @@ def _between(changes: list[_Change], find: _FindGradual, pictures: NDArray[np.ui
         for start, stop in zip(edges[::2], edges[1::2], strict=True)
         for mixed, strength in find(without_bars(pictures[start:stop]), fps).items()
     )
-    return [change for change in found if not _is_pan(change, pictures)]
+    return [change for change in found if not _is_motion(change, pictures)]
 
 
-def _is_pan(change: _Change, pictures: NDArray[np.uint8]) -> bool:
+def _is_motion(change: _Change, pictures: NDArray[np.uint8]) -> bool:
     return only_travels(pictures[[*range(change.start - 1, change.stop, STRIDE_FRAMES), change.stop]])
 
 

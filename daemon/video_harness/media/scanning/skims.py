@@ -10,6 +10,7 @@ import numpy as np
 from video_harness.core.timebase import FrameRange
 from video_harness.media.scanning.blends import suspected_blends
 from video_harness.media.scanning.likeness import (
+    HEIGHT_PX,
     NOISE_LEVELS,
     WIDTH_PX,
     Miniature,
@@ -20,10 +21,12 @@ from video_harness.media.scanning.likeness import (
     unexplained_levels,
     without_bars,
 )
-from video_harness.media.scanning.travel import STRIDE_FRAMES, only_travels, shift_between
+from video_harness.media.scanning.travel import STRIDE_FRAMES, only_travels
 from video_harness.media.scanning.wipes import suspected_wipes
 
-_SURE_FIT = 0.6
+_REACH_X_PX, _REACH_Y_PX = 14, 6
+_SURE_FIT, _LEAST_FIT = 0.6, 0.4
+"""Of the middle of one picture's structure to the next: near 1 in a pan, and about 0.25 between unrelated pictures."""
 _LOST_MISMATCH = 0.52
 _MISMATCH_MARGIN = 0.15
 _RECOLOURED_LEVELS = 12
@@ -119,8 +122,18 @@ def _mismatch(before: Miniature, after: Miniature) -> float:
 
 def _followed(before: Miniature, after: Miniature) -> tuple[_Step, Miniature]:
     """How the picture moved, and `before` moved so, with `after` where that leaves it bare."""
-    shift, fit = shift_between(before, after)
-    if not fit:
+    middle = structure(before)[_REACH_Y_PX:-_REACH_Y_PX, _REACH_X_PX:-_REACH_X_PX]
+    _, fit, _, (left_px, top_px) = cv2.minMaxLoc(cv2.matchTemplate(structure(after), middle, cv2.TM_CCOEFF_NORMED))
+    if fit < _LEAST_FIT or not contrast(middle):
         return _Step(0, 0, 1), before
-    old_detail, new_detail = edge_energies(np.stack([before[shift.source], after[shift.target]])).sum(axis=1) + 1
-    return _Step(fit, abs(shift.x_px), float(new_detail / old_detail)), shift.moved(before, after)
+    x_px, y_px = left_px - _REACH_X_PX, top_px - _REACH_Y_PX
+    was_at, is_at = _overlap(-x_px, -y_px), _overlap(x_px, y_px)
+    old_detail, new_detail = edge_energies(np.stack([before[was_at], after[is_at]])).sum(axis=1) + 1
+    moved = after.copy()
+    moved[is_at] = before[was_at]
+    return _Step(fit, abs(x_px), float(new_detail / old_detail)), moved
+
+
+def _overlap(x_px: int, y_px: int) -> tuple[slice, slice]:
+    """The rows and columns of a picture that are covered by another, shifted that far."""
+    return slice(max(0, y_px), HEIGHT_PX + min(0, y_px)), slice(max(0, x_px), WIDTH_PX + min(0, x_px))
