@@ -25,8 +25,8 @@ from video_harness.media.reading.channels import ChannelReader, Samples
 from video_harness.media.waveforms.tracing import RATE_HZ, trace
 from video_harness.store.pairs import Pairs
 from video_harness.store.pairs.records import PASS_NAME, as_record
-from video_harness.store.sidecar import appending_to
 from video_harness.store.sidecar.records import Header, Recipe
+from video_harness.store.sidecar.writing import appending_to
 
 _SCORES = ("footage/openboard_wannaworktogether.mp4", "edited/llc_big-buck-bunny_trailer.webm")
 _FRAME_S = 1 / 30

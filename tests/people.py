@@ -15,8 +15,8 @@ from video_harness.passes.faces import FaceTrack
 from video_harness.passes.speakers import Voice
 from video_harness.passes.table import pass_named, record_types
 from video_harness.store.clip import pack_vectors
-from video_harness.store.sidecar import appending_to
 from video_harness.store.sidecar.records import Header, Recipe, Sample, ShotStart
+from video_harness.store.sidecar.writing import appending_to
 
 FRAMES, FPS = 2500, Fraction(25)
 LEFT, RIGHT = Box(0.1, 0.2, 0.2, 0.3), Box(0.6, 0.2, 0.2, 0.3)

@@ -13,8 +13,9 @@ from video_harness.operations.selects import AddSelects, GetSelects
 from video_harness.passes.indexing import digest_of
 from video_harness.protocol.resolve import SourceRange
 from video_harness.protocol.searching import Search
-from video_harness.store.sidecar import appending_to, correct_facts, read_sidecar, sidecar_path
+from video_harness.store.sidecar import read_sidecar, sidecar_path
 from video_harness.store.sidecar.records import FACTS_VERSION, Header
+from video_harness.store.sidecar.writing import appending_to, correct_facts
 
 MEDIA_ID = "6e44266f-40b2-2547-0635-2e2f81b5046b"
 UNREAD = {"start_timecode": None, "shoot_date": None, "camera": None, "log_curve": None}

@@ -13,8 +13,9 @@ from video_harness.core.errors import InvalidRequest, NotIndexed
 from video_harness.passes.speakers import SPEAKERS
 from video_harness.passes.table import record_types
 from video_harness.protocol.transcripts import Correct, ExportTranscript, GetTranscript, NameSpeaker
-from video_harness.store.sidecar import appending_to, read_sidecar
+from video_harness.store.sidecar import read_sidecar
 from video_harness.store.sidecar.records import Recipe
+from video_harness.store.sidecar.writing import appending_to
 
 ASKED, ANSWERED = "and then the money", "the money ran out."
 CUES = [(1, 3, "Where was the money?"), (3, 5, "In the bank."), (5, 9, f"{ASKED} {ANSWERED}"), (15, 17, "Cut.")]

@@ -18,8 +18,8 @@ from video_harness.search.targets import Described
 from video_harness.store.catalog import Catalog
 from video_harness.store.clip import pack_vectors
 from video_harness.store.library.locations import Whereabouts
-from video_harness.store.sidecar import appending_to
 from video_harness.store.sidecar.records import CaptionRecord, Header, Sample, ScreenText, Sentence, ShotStart
+from video_harness.store.sidecar.writing import appending_to
 
 QUERY = np.eye(DIMENSIONS, dtype=np.float32)[0]
 MOMENT_FRAMES = 10

@@ -16,7 +16,7 @@ from video_harness.protocol.jobs import Index
 from video_harness.protocol.searching import Search
 from video_harness.search.hits import shown_and_hidden
 from video_harness.search.matches import Match
-from video_harness.search.quality import usable_in
+from video_harness.search.quality import usable_everywhere
 from video_harness.search.scoring import score_of
 from video_harness.search.syntax import parse_query
 from video_harness.search.usable_first import UsableFirst
@@ -76,8 +76,9 @@ def match_in(library, name, confidence, matched="picture"):
 
 
 def test_what_is_usable_is_known_only_where_the_pass_has_looked(library):
-    usable = [usable_in(library.catalog, name, FrameRange(5, 90)) for name in ("mixed", "soft", "unseen")]
-    assert usable == [[FrameRange(5, 10), FrameRange(60, 90)], [], None]
+    usable = usable_everywhere(library.catalog, {"mixed", "soft", "unseen"})
+    within = [(name, span.clamped_to(FrameRange(5, 90))) for name, span in usable]
+    assert [each for each in within if each[1].frames] == [("mixed", FrameRange(5, 10)), ("mixed", FrameRange(60, 90))]
 
 
 @pytest.mark.parametrize(

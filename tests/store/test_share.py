@@ -9,9 +9,10 @@ import pytest
 from msgspec import structs
 
 from video_harness.home import Home
-from video_harness.store.sidecar import appending_to, read_sidecar, sidecar_path
+from video_harness.store.sidecar import read_sidecar, sidecar_path
 from video_harness.store.sidecar.share import Share
 from video_harness.store.sidecar.whole_run import WholeRun
+from video_harness.store.sidecar.writing import appending_to
 
 
 @pytest.fixture

@@ -7,9 +7,10 @@ import pytest
 from tests.recipes import picture_recipe
 from tests.search.library import ScoredLibrary, sentences_of, write_runs
 from video_harness.home import Home
-from video_harness.store.sidecar import appending_to, read_sidecar
+from video_harness.store.sidecar import read_sidecar
 from video_harness.store.sidecar.records import Damage
 from video_harness.store.sidecar.share import Share
+from video_harness.store.sidecar.writing import appending_to
 
 FACE = {"type": "face", "run": 1, "box": [0.1, 0.2], "name": "Zoë"}
 FIRST_SAMPLE, CHECKPOINT, END = 3, 5, 6

@@ -12,8 +12,9 @@ from video_harness.jobs.recipes import limits_for
 from video_harness.jobs.sources import source_for
 from video_harness.media.files.cloud import is_cloud_only
 from video_harness.media.files.paths import leads_inside
-from video_harness.store.sidecar import correct_facts, read_sidecar, sidecar_path
+from video_harness.store.sidecar import read_sidecar, sidecar_path
 from video_harness.store.sidecar.records import Header
+from video_harness.store.sidecar.writing import correct_facts
 from video_harness.store.stores import Stores
 from video_harness.workers.process import Worker
 from video_harness.workers.rereading import RereadFacts

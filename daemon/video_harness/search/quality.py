@@ -8,7 +8,7 @@ from video_harness.core.quality import FLAWS, FRAMINGS, Flaw, FlawRange, Framing
 from video_harness.core.timebase import FrameRange
 from video_harness.passes.camera import CAMERA
 from video_harness.passes.framing import FRAMING
-from video_harness.search.spans import Spans, complement, intersection, union
+from video_harness.search.spans import Spans, complement, union
 from video_harness.store.catalog import Catalog
 
 
@@ -19,13 +19,6 @@ def flaws_over(catalog: Catalog, media_id: str, span: FrameRange) -> list[FlawRa
     found = (each for each in catalog.ranges_in(media_id, CAMERA.name) if each.label in FLAWS)
     inside = ((each.label, each.span.clamped_to(span)) for each in found)
     return [FlawRange(cast(Flaw, flaw), part.source_in, part.source_out) for flaw, part in inside if part.frames]
-
-
-def usable_in(catalog: Catalog, media_id: str, span: FrameRange) -> list[FrameRange] | None:
-    """The stretches of a range that have no flaw and no damage. None if the camera pass has not run."""
-    if (flaws := flaws_over(catalog, media_id, span)) is None:
-        return None
-    return list(intersection([span], _left_by((each.span for each in flaws), catalog, media_id)))
 
 
 def usable_everywhere(catalog: Catalog, media_ids: Set[str]) -> Iterator[tuple[str, FrameRange]]:

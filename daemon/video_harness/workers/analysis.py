@@ -18,8 +18,9 @@ from video_harness.passes.indexing import digest_of
 from video_harness.passes.picture import PICTURE
 from video_harness.passes.table import pass_named, record_types
 from video_harness.store.clip import Clip
-from video_harness.store.sidecar import SidecarWriter, appending_to, sidecar_path
+from video_harness.store.sidecar import sidecar_path
 from video_harness.store.sidecar.records import Header, Thumbnail
+from video_harness.store.sidecar.writing import SidecarWriter, appending_to
 from video_harness.workers.tasks import Analyse, Outcomes
 from video_harness.workers.toolkit import Progress, Toolkit
 

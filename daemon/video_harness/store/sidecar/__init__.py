@@ -1,10 +1,7 @@
-"""Reads and appends to `describe/<media_id>.jsonl`, the one lasting record of what is in a media."""
+"""Reads `describe/<media_id>.jsonl`, the one lasting record of what is in a media."""
 
-import fcntl
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, TypeVar
@@ -14,7 +11,6 @@ from msgspec import structs
 
 from video_harness.core.errors import StorageError
 from video_harness.core.serial import from_json, to_json
-from video_harness.store.sidecar.correcting import correction
 from video_harness.store.sidecar.records import (
     BUILT_IN_TYPES,
     FORMAT,
@@ -135,7 +131,7 @@ def _read_runs(header: Header, file: IO[bytes], types: RecordTypes) -> Sidecar:
     number = last_number = 0
     for offset, record in _lines(file, types):
         if isinstance(record, CorrectedFacts):
-            header = _corrected(header, record)
+            header = corrected(header, record)
             continue
         number = number if record.run is None else record.run
         last_number = max(last_number, number)
@@ -161,7 +157,7 @@ def _read_runs(header: Header, file: IO[bytes], types: RecordTypes) -> Sidecar:
     return Sidecar(header, list(runs.values()), last_number + 1)
 
 
-def _corrected(header: Header, record: CorrectedFacts) -> Header:
+def corrected(header: Header, record: CorrectedFacts) -> Header:
     return structs.replace(header, facts=record.facts, facts_version=record.facts_version)
 
 
@@ -185,70 +181,3 @@ def _agrees(run: Run, checkpoint: Checkpoint, types: RecordTypes) -> bool:
     """Whether no line was lost. The checkpoint's total may or may not include records of unknown types."""
     has_lost_a_line = any(run.by_type[name] < checkpoint.by_type.get(name, 0) for name in types.names)
     return not has_lost_a_line and 0 <= checkpoint.findings - run.by_type.total() <= run.unknown_records
-
-
-class SidecarWriter:
-    def __init__(self, path: Path, file: IO[bytes], header: Header, types: RecordTypes) -> None:
-        self._path, self._file = path, file
-        found = read_sidecar(path, types)
-        self.sidecar = found or Sidecar(header, [], 1)
-        self._cut_torn_line()
-        if found is None:
-            self._append([header])
-        elif record := correction(found.header, header):
-            self._append([record])
-            found.header = _corrected(found.header, record)
-
-    def start(self, recipe: Recipe, afresh: bool) -> Run:
-        """Take up the unfinished run with this recipe, or begin a new one."""
-        run = (None if afresh else self.sidecar.resumable(recipe)) or Run(self.sidecar.next_run_number, recipe)
-        self.sidecar.next_run_number = max(self.sidecar.next_run_number, run.number + 1)
-        self._append([RunStart(run=run.number, recipe=recipe)])
-        return run
-
-    def checkpoint(self, run: Run, findings: Sequence[Record], resume: str) -> None:
-        run.findings_written += len(findings)
-        run.by_type.update(type_name(type(finding)) for finding in findings)
-        checkpoint = Checkpoint(run=run.number, findings=run.findings_written, resume=resume, by_type=dict(run.by_type))
-        self._append([*findings, checkpoint])
-
-    def end(self, run: Run, discarded: bool = False) -> None:
-        self._append([RunEnd(run=run.number, discarded=discarded)])
-        os.fsync(self._file.fileno())
-
-    def add_whole_run(self, lines: bytes) -> None:
-        """From its start to its end, and numbered `sidecar.next_run_number`."""
-        self._file.write(lines)
-        self._file.flush()
-        os.fsync(self._file.fileno())
-
-    def _append(self, records: Sequence[Header | Record]) -> None:
-        self._file.write(as_lines(records))
-        self._file.flush()
-
-    def _cut_torn_line(self) -> None:
-        with self._path.open("rb") as file:
-            self._file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))
-
-
-@contextmanager
-def appending_to(folder: Path, header: Header, types: RecordTypes = BUILT_IN_TYPES) -> Iterator[SidecarWriter]:
-    """Holds the sidecar's lock, which the system releases if the process dies. `header` corrects the facts in it."""
-    path = sidecar_path(folder, header.media_id)
-    try:
-        with path.open("ab") as file:
-            fcntl.flock(file, fcntl.LOCK_EX)
-            yield SidecarWriter(path, file, header, types)
-    except OSError as error:
-        raise StorageError(
-            f"{path} cannot be written: {error.strerror}. Free some space or check the folder, then index again; "
-            "it goes on where it stopped."
-        ) from error
-
-
-def correct_facts(folder: Path, header: Header) -> None:
-    """Does nothing to a sidecar that has gone, or that a pass is writing: that pass corrects it."""
-    path, flags = sidecar_path(folder, header.media_id), os.O_WRONLY | os.O_APPEND
-    with suppress(FileNotFoundError, BlockingIOError), os.fdopen(os.open(path, flags), "ab") as file:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        SidecarWriter(path, file, header, BUILT_IN_TYPES)

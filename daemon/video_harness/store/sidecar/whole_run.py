@@ -7,8 +7,9 @@ from typing import IO, NamedTuple, Self
 from msgspec import Raw
 
 from video_harness.core.serial import from_json, to_json
-from video_harness.store.sidecar import appending_to, as_lines, parse_sidecar, sidecar_path
+from video_harness.store.sidecar import as_lines, parse_sidecar, sidecar_path
 from video_harness.store.sidecar.records import BUILT_IN_TYPES, Header, Recipe, RecordTypes, RunStart
+from video_harness.store.sidecar.writing import appending_to
 
 
 class WholeRun(NamedTuple):
