@@ -6,6 +6,7 @@ from video_harness.core.timebase import FrameRange
 from video_harness.media.files.sequence import ImageSequence
 from video_harness.store.clip import Clip
 
+UNHEARD = "It is a sound file. To search what is said in it, transcribe it with the speech pass."
 _MOST_RANGES_NAMED = 5
 _SPHERICAL_SUFFIXES = frozenset({".360", ".insv", ".osv"})
 _UNSTITCHED = (

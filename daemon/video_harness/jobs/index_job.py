@@ -12,7 +12,7 @@ from typing import Any
 from video_harness.core.facts import PassName
 from video_harness.core.settings import Settings
 from video_harness.jobs.estimates import SpeedEstimates
-from video_harness.jobs.file_warnings import damage_warnings, format_warnings
+from video_harness.jobs.file_reports import file_report, skip_report
 from video_harness.jobs.request_job import Stage
 from video_harness.jobs.table import Job
 from video_harness.jobs.work_list import FileWork, WorkList
@@ -20,7 +20,6 @@ from video_harness.media.files.paths import printable
 from video_harness.media.files.skipped import summary_of_skipped
 from video_harness.passes.picture import PICTURE
 from video_harness.passes.rough import ROUGH
-from video_harness.passes.speech import SPEECH
 from video_harness.passes.table import needs_of, pass_named
 from video_harness.protocol.jobs import Failure, FileReport, JobState, JobStatus, PassProgress
 from video_harness.store.catalog import Catalog
@@ -30,7 +29,6 @@ from video_harness.store.sidecar.share import Share
 
 _MOST_NAMED = 3
 _MOST_MOVED_UP = 100
-UNHEARD = "It is a sound file. To search what is said in it, transcribe it with the speech pass."
 
 
 class IndexJob(Job):
@@ -285,7 +283,7 @@ class IndexJob(Job):
             shots_found=self._work.shots,
             passes=passes,
             warnings=[*self._warnings, *summary_of_skipped(skipped)],
-            result=[*map(self._report, self._work.files), *starmap(_skip_report, skipped.items())]
+            result=[*map(self._report, self._work.files), *starmap(skip_report, skipped.items())]
             if is_reported
             else None,
             error=self._failure,
@@ -297,21 +295,8 @@ class IndexJob(Job):
         return {path: reason for path, reason in self._skipped.items() if path not in taken}
 
     def _report(self, file: FileWork) -> FileReport:
-        summary = self._catalog.summary(file.media_id) if file.media_id else None
         error = file.error or (None if file.copy_of is None else self.file_at(file.copy_of).error)
-        clip = self._catalog.clip(file.media_id) if file.media_id and summary and summary.damaged else None
-        unheard = summary is not None and summary.kind == "sound" and SPEECH.name not in summary.finished and not error
-        damage = damage_warnings(clip, file.path) if clip else []
-        findings = [*summary.warnings, *format_warnings(file.path)] if summary else []
-        return FileReport(
-            path=printable(file.path),
-            media_id=file.media_id,
-            status="failed" if error else "indexed" if file.needed else "unchanged",
-            shots=summary.shots if summary else 0,
-            moments=summary.moments if summary else 0,
-            warnings=damage + [UNHEARD] * unheard + findings,
-            error=error,
-        )
+        return file_report(file, error, self._catalog)
 
 
 def _title(paths: tuple[str, ...]) -> str:
@@ -325,12 +310,6 @@ def _only_skipped(causes: Mapping[PassName, str]) -> str:
     *others, last = causes
     which = f"{', '.join(others)} and {last} passes were" if others else f"{last} pass was"
     return f"{' '.join(dict.fromkeys(causes.values()))} Only the {which} skipped, and the rest can be searched."
-
-
-def _skip_report(path: Path, reason: str) -> FileReport:
-    return FileReport(
-        path=printable(path), media_id=None, status="skipped", shots=0, moments=0, warnings=[reason], error=None
-    )
 
 
 def _without(passes: tuple[PassName, ...], pass_name: PassName) -> tuple[PassName, ...]:

@@ -15,8 +15,7 @@ from video_harness.core.errors import ResolveAbsent, ResolveBusy
 from video_harness.core.facts import MediaKind
 from video_harness.core.marks import EditorMark, ResolveMarks
 from video_harness.core.paging import page_of
-from video_harness.jobs.file_warnings import damage_warnings, format_warnings
-from video_harness.jobs.index_job import UNHEARD
+from video_harness.jobs.file_warnings import UNHEARD, damage_warnings, format_warnings
 from video_harness.media.files.access import check_readable
 from video_harness.media.files.cloud import is_cloud_only
 from video_harness.media.files.paths import folded, printable, whole_path
