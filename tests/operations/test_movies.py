@@ -145,7 +145,7 @@ def test_progress_shows_and_a_cancel_leaves_nothing(harness, card, tmp_path, mon
 def test_offline_clips_are_all_named_and_still_have_a_sheet(harness, card, tmp_path, sheets):
     harness.run("index", card, "--passes", "picture")
     card.rename(tmp_path / "unplugged")
-    with pytest.raises(MediaOffline, match=r"C0001.MP4 is offline.*C0002.MP4 is offline"):
+    with pytest.raises(MediaOffline, match=r"C0001.MP4 and \S+C0002.MP4 are offline\. Connect \S+ and try again\.$"):
         render(harness)
     harness.call(GetCutSheet("Best"))
     assert [(bool(tile.jpeg), tile.lines[0].split()[-1]) for tile in sheets[0][1]] == [(True, "OFFLINE")] * 2

@@ -20,6 +20,7 @@ from video_harness.operations.selects import Export
 from video_harness.protocol.people import NamePerson
 from video_harness.protocol.resolve import SourceRange
 from video_harness.protocol.searching import Search
+from video_harness.protocol.stories import CutStory
 from video_harness.search.people.lookup import NameLookup
 from video_harness.store.clip import pack_vectors
 from video_harness.store.sidecar.records import Sample, ShotStart
@@ -224,3 +225,9 @@ def test_exports_name_who_is_in_each_range(engine, card):
     timeline = otio.adapters.read_from_string(exported("otio"))
     assert [list(clip.metadata.get("People", [])) for clip in timeline.find_clips()] == [[MARIA, "Tom Baker"], []]
     assert timeline.tracks.markers[0].metadata["Resolve_OTIO"]["Note"] == f"On screen: {both}. Speaking: Ana. Hi."
+
+
+def test_a_story_does_not_advise_quotes_which_mean_a_spoken_line_there(engine):
+    story = engine.perform(CutStory("Named", "Maria", dry_run=True), 60)
+    assert story.frames
+    assert "double quotes" not in " ".join(story.warnings)

@@ -172,6 +172,18 @@ def test_a_swap_moves_nothing_else_and_goes_round_the_alternatives():
     assert layout(swapped(first, Swap(2))) == [("a", 0, 100), ("brief", 100, 160), ("c", 160, 200)]
     with pytest.raises(InvalidRequest, match="no alternative 2"):
         swapped(first, Swap(1, 2))
+    with pytest.raises(InvalidRequest, match=r"Beat 1 has no alternatives\. Change"):
+        swapped(planned(picture(hit("a"))), Swap(1))
+
+
+@pytest.mark.parametrize(("beat", "source"), [(picture, hit), (line, take)])
+def test_a_rating_decides_among_like_hits_and_0_comes_last(beat, source):
+    def chosen(first, second):
+        return layout(planned(beat(source("a", 100, **first), source("b", 100, **second))))[0][0]
+
+    assert chosen({}, {"rating": 5, "confidence": 0.95}) == chosen({"rating": 3}, {"rating": 4}) == "b"
+    assert chosen({}, {"rating": 5, "confidence": 0.6}) == "a"
+    assert chosen({"rating": 0}, {"confidence": 0.3, "blemishes": (Blemish(FrameRange(100, 200), "shaky"),)}) == "b"
 
 
 def test_another_take_is_held_to_the_same_length_or_refused():

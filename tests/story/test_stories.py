@@ -84,6 +84,42 @@ def test_a_cut_does_not_count_against_itself_once_it_is_used(shoot):
         shoot.call(UpdateUsageSources(remove=(file,)))
 
 
+def test_frames_rated_0_are_taken_last_and_named(shoot):
+    def plan(brief):
+        return shoot.call(CutStory("Rated", brief, dry_run=True))
+
+    def rate(clip, rating, *span):
+        shoot.harness.run("marks", "set", shoot.card / clip, "--rating", rating, *span)
+
+    (best,) = plan("a cat OR coffee (1s)").beats[0].shots
+    span = ("--from", best.source_in, "--to", best.source_out)
+    rate("C0001.mp4", 5)
+    rate("C0001.mp4", 0, *span)
+    rate("C0002.mov", 0)
+    try:
+        (other,) = (story := plan("a cat OR coffee (1s)")).beats[0].shots
+        assert other.source_out <= best.source_in or other.source_in >= best.source_out
+        assert story.beats[0].notes == []
+        assert "C0001.mp4 are rated 0" in " ".join(plan("a cat OR coffee (60s)").warnings)
+        assert "C0002.mov are rated 0" in " ".join(plan('"Nobody believed it"').warnings)
+    finally:
+        rate("C0001.mp4", "none", *span)
+        rate("C0001.mp4", "none")
+        rate("C0002.mov", "none")
+
+
+def test_a_story_says_once_that_its_drive_is_offline(shoot):
+    shoot.call(CutStory("Away", 'a cat OR coffee (1s)\n"Nobody believed it"'))
+    away = shoot.card.rename(shoot.folder / "unplugged")
+    try:
+        for request in (GetStory("Away"), CutStory("Away", swap=Swap(1))):
+            (note,) = (each for each in shoot.call(request).warnings if "offline" in each)
+            assert f"C0001.mp4 and {shoot.card / 'C0002.mov'} are offline" in note
+    finally:
+        away.rename(shoot.card)
+    assert "offline" not in " ".join(shoot.call(GetStory("Away")).warnings)
+
+
 def test_a_swap_outlasts_planning_again_and_a_restore(shoot):
     brief = "a cat OR coffee (1s)\na rocket"
     first, version = shoot.call(CutStory("Swapped", brief)), shoot.call(GetVersions()).stories

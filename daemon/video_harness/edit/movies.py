@@ -15,16 +15,18 @@ from video_harness.access.caller import Caller
 from video_harness.access.confinement import Confined
 from video_harness.access.footage import Footage
 from video_harness.access.tasks import Tasks
-from video_harness.core.errors import HarnessError, InvalidRequest, NotOurFile, Unauthorized
+from video_harness.core.errors import HarnessError, InvalidRequest, MediaOffline, NotOurFile, Unauthorized
 from video_harness.core.outputs import check_output, is_ours, writing_output
 from video_harness.edit.export import file_stem_for
 from video_harness.edit.levelling import Leveller
+from video_harness.edit.offline import offline_notes
 from video_harness.edit.programme import programme_of
 from video_harness.edit.timeline import Item, Timeline
 from video_harness.home import Home
 from video_harness.media.files.paths import printable
 from video_harness.media.rendering.programme import Feed, Programme
 from video_harness.protocol.movies import DEFAULT_SIZE, MOVIE_ROUTE, MOVIE_SUFFIX, Movie, is_movie
+from video_harness.store.library.locations import Whereabouts
 from video_harness.workers.rendering import WriteMovie
 
 
@@ -88,20 +90,24 @@ class Movies(Confined):
     def _programme(self, timeline: Timeline, size: str, burn_in: bool) -> Programme:
         """Raises one error that names every clip that is out of reach."""
         media_ids = {item.path: each.media_id for item, each in zip(timeline.items, timeline.selects, strict=True)}
-        feeds, failures = dict[Path, Feed](), list[HarnessError]()
+        feeds, places, failures = dict[Path, Feed](), list[Whereabouts](), list[HarnessError]()
 
         def feed_of(item: Item) -> Feed:
             if item.path not in feeds:
                 path, lut = item.path, None
                 try:
-                    source = self._footage.source(self._footage.named(media_ids.get(path) or str(path)))
-                    path, lut = source.path, source.lut
+                    media = self._footage.named(media_ids.get(path) or str(path))
+                    places.append(media.whereabouts)
+                    if not media.whereabouts.absent_drive:
+                        source = self._footage.source(media)
+                        path, lut = source.path, source.lut
                 except HarnessError as failure:
                     failures.append(failure)
                 feeds[item.path] = Feed(path, lut, item.facts, item.name)
             return feeds[item.path]
 
         programme = programme_of(timeline, feed_of, size, burn_in=burn_in)
+        failures += map(MediaOffline, offline_notes(places, "and try again"))
         if failures:
             raise type(failures[0])(" ".join(map(str, failures)))
         return programme

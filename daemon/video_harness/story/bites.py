@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
+from pathlib import PurePath
 
 from msgspec import structs
 
@@ -28,6 +29,7 @@ from video_harness.store.clip import Clip, Passage
 from video_harness.store.word_index import words_of
 from video_harness.story.pictures import Pictures, is_spoken, setup_of
 from video_harness.story.plan import MAX_ALTERNATIVES, Shot, Source
+from video_harness.story.ratings import Ratings
 from video_harness.story.tightening import Edged, Tightener
 
 _HITS_LOOKED_AT = 30
@@ -47,6 +49,7 @@ class Bites:
     _footage: Footage
     _people: PeopleReader
     _pictures: Pictures
+    _ratings: Ratings
     _selector: Selector
     _tightener: Tightener
 
@@ -66,7 +69,9 @@ class Bites:
     def sources(self, hits: Iterable[Take], quote: str, options: StoryOptions, earlier: Sequence[Shot]) -> list[Source]:
         """Each in whole sentences, with its ends in silence. A sound file's line gets any picture shot with it."""
         found = list[Source]()
-        for hit in [*self._pictures.in_footage(filter(is_spoken, hits))][: 1 + MAX_ALTERNATIVES]:
+        takes = [*self._pictures.in_footage(filter(is_spoken, hits))]
+        takes.sort(key=lambda take: self._ratings.lowest(take.media_id, take.span) == 0)
+        for hit in takes[: 1 + MAX_ALTERNATIVES]:
             if not (clip := self._footage.clip(hit.media_id)):
                 continue
             sentences = _as_far_as_quoted(clip, hit, quote)
@@ -79,7 +84,10 @@ class Bites:
             used = [each for each in self._pictures.used(source.media_id, earlier) if each.span.overlaps(select.span)]
             confidence = hit.confidence - _UNSEEN_COSTS * (source.kind == "sound")
             confidence -= _CUT_IN_SPEECH_COSTS * bool(edged.in_speech)
-            source = structs.replace(source, blemishes=tuple(used), confidence=confidence)
+            source = structs.replace(source, blemishes=(*source.blemishes, *used), confidence=confidence)
+            if hit.media_id != source.media_id and self._ratings.rejected(hit.media_id, hit.span):
+                note = f"The line is rated 0 in {PurePath(hit.path).name}."
+                source = structs.replace(source, rating=0, notes=(*source.notes, note))
             found += [] if any(map(source.overlaps, found)) else [source]
         return found
 
@@ -133,13 +141,15 @@ class Bites:
         return [each.span for each in tightened.selects], notes + tightened.notes
 
     def _silence_after(self, select: Select, last: FrameRange) -> int:
-        """The frames for which a speaker can be held: up to the next word or cut."""
+        """The frames for which a speaker can be held: up to the next word, cut or frame rated 0."""
         clip, fps, end = self._footage.clip(select.media_id), select.facts.media_fps, last.source_out
         if not (clip and clip.passages_of(SPEECH.name)):
             return 0
         words = (word for sentence in clip.passages_of(SPEECH.name) for word in sentence.words)
         later = (word.source_in - round(_BEFORE_THE_NEXT_WORD_S * fps) for word in words if word.source_out > end)
-        return max(0, min(end + round(_LONGEST_HOLD_S * fps), clip.shot_at(end - 1).source_out, *later) - end)
+        hold = FrameRange(end, end + round(_LONGEST_HOLD_S * fps))
+        rejected = (each.span.source_in for each in self._ratings.rejected(select.media_id, hold))
+        return max(0, min(hold.source_out, clip.shot_at(end - 1).source_out, *later, *rejected) - end)
 
     def _source(
         self, select: Select, pieces: Sequence[FrameRange], words: str, silence: int = 0, notes: Sequence[str] = ()
@@ -159,6 +169,8 @@ class Bites:
             frame=pieces[0].middle,
             setup=setup_of(clip, span.middle) if clip else select.media_id,
             framing=framing_over(self._catalog, select.media_id, span),
+            rating=self._ratings.lowest(select.media_id, span),
+            blemishes=tuple(self._ratings.rejected(select.media_id, span)),
             pieces=tuple(pieces),
             words=words,
             notes=tuple(notes),

@@ -14,6 +14,9 @@ _SAME_CLIP_COSTS = 0.04
 _SHORTNESS_COSTS = 0.15
 _BLEMISH_COSTS = 0.3
 _REPEAT_COSTS = 2
+_RATED_0_COSTS = 5
+_STAR_EARNS = 0.04
+_UNRATED_STARS = 2.5
 
 
 @dataclass
@@ -63,10 +66,10 @@ class Casting:
 
     def _merit(self, source: Source, neighbours: Sequence[Source]) -> float:
         if source.pieces:
-            return source.confidence - _BLEMISH_COSTS * bool(source.blemishes)
+            return _worth(source) - _BLEMISH_COSTS * bool(source.blemishes)
         pace = self._pace
         return (
-            source.confidence
+            _worth(source)
             - _REPEAT_COSTS * (source.setup in self._setups)
             - _BLEMISH_COSTS * (pace.clean(source) < pace.short)
             - _SHORTNESS_COSTS * (1 - min(1, pace.clean(source) / pace.usual))
@@ -150,5 +153,11 @@ class Casting:
         return lengths
 
 
+def _worth(source: Source) -> float:
+    if source.rating == 0:
+        return source.confidence - _RATED_0_COSTS
+    return source.confidence + _STAR_EARNS * ((source.rating or _UNRATED_STARS) - _UNRATED_STARS)
+
+
 def _choice(draft: Draft) -> int:
-    return len({source.setup for source in draft.found})
+    return len({source.setup for source in draft.found if source.rating != 0})

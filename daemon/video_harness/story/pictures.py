@@ -15,9 +15,12 @@ from video_harness.search.spans import complement, intersection, union
 from video_harness.search.usage.uses import Uses
 from video_harness.store.clip import Clip
 from video_harness.story.plan import Blemish, Shot, Source
+from video_harness.story.ratings import Ratings
 
 _ENOUGH_S = 4
 """A clean stretch this long is as good as a longer one."""
+_TOO_SHORT_S = 1
+"""A shot runs on beyond a clean stretch that is shorter than this."""
 _SAME_WITHIN_FRAMES = 2
 
 
@@ -33,6 +36,7 @@ def setup_of(clip: Clip, frame: int) -> str:
 class Pictures:
     _footage: Footage
     _home: Home
+    _ratings: Ratings
     _uses: Uses
 
     def sources(self, hits: Iterable[Hit], earlier: Sequence[Shot]) -> list[Source]:
@@ -45,7 +49,7 @@ class Pictures:
                     setup = found[first].setup if found[first:] else setup_of(clip, take.frame)
                     source = self._source(take, clip, setup, earlier)
                     found += [] if any(map(source.overlaps, found)) else [source]
-        return found
+        return sorted(found, key=lambda source: source.rating == 0)
 
     def in_footage(self, takes: Iterable[Take]) -> Iterator[Take]:
         """A movie that we rendered shows every beat of its brief, and must not be cut into the next version."""
@@ -67,6 +71,7 @@ class Pictures:
             *(Blemish(each.span, "a fumble" if each.flaw == "fumble" else each.flaw) for each in take.flaws or ()),
             *(Blemish(span, "damaged") for span in clip.damaged),
             *self.used(take.media_id, earlier),
+            *self._ratings.rejected(take.media_id, reach),
         ]
         blemishes = [each for each in blemishes if each.span.overlaps(reach)]
 
@@ -75,6 +80,8 @@ class Pictures:
             return min(stretch.frames * (1 + is_best), _ENOUGH_S * float(take.media_fps)), is_best, stretch.frames
 
         stretches = intersection([reach], complement(union(each.span for each in blemishes)))
+        clean = max(stretches, key=merit, default=FrameRange(frame, frame))
+        taken_first = reach if clean.frames < _TOO_SHORT_S * take.media_fps else clean
         return Source(
             media_id=take.media_id,
             path=take.path,
@@ -83,10 +90,11 @@ class Pictures:
             assumed_rate=clip.facts.assumed_rate,
             has_sound=bool(clip.facts.audio),
             reach=reach,
-            clean=max(stretches, key=merit, default=FrameRange(frame, frame)),
+            clean=clean,
             frame=frame,
             setup=setup,
             confidence=take.confidence,
+            rating=self._ratings.lowest(take.media_id, taken_first),
             framing=take.framing,
             blemishes=tuple(blemishes),
             speech=tuple(sentence.span for sentence in clip.sentences_over(reach, [SPEECH.name])),

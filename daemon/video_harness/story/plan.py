@@ -38,6 +38,8 @@ class Source(Struct, frozen=True, kw_only=True):
     setup: str
     """The same for the stretches of one shot, and for its retakes."""
     confidence: float = 1.0
+    rating: int | None = None
+    """The lowest of the frames that would be taken first."""
     framing: Framing | None = None
     blemishes: tuple[Blemish, ...] = ()
     speech: tuple[FrameRange, ...] = ()

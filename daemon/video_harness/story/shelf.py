@@ -9,6 +9,7 @@ from video_harness.access.confinement import Confined
 from video_harness.access.footage import Footage
 from video_harness.core.errors import InvalidRequest, UnknownMedia
 from video_harness.core.serial import from_json, to_json
+from video_harness.edit.offline import offline_notes
 from video_harness.protocol.stories import Story, StorySummary
 from video_harness.store.library.stories import StoredStories, StoredStory
 from video_harness.story.plan import Plan
@@ -62,11 +63,14 @@ class Shelf(Confined):
         self._stored.delete(self.get(name).name)
 
     def shown(self, kept: Kept) -> Story:
-        paths = {}
+        places = {}
         for media_id in kept.plan.media_ids:
             with suppress(UnknownMedia):
-                paths[media_id] = str(self._footage.named(media_id).whereabouts.path)
-        return story_of(*kept, paths)
+                places[media_id] = self._footage.named(media_id).whereabouts
+        story = story_of(*kept, {media_id: str(place.path) for media_id, place in places.items()})
+        in_cut = {kept.plan.music_id, *(shot.source.media_id for shot in kept.plan.shots)}
+        story.warnings += offline_notes((places[each] for each in places if each in in_cut), "to see the cut")
+        return story
 
     @property
     def folder(self) -> str | None:

@@ -28,9 +28,10 @@ def swapped(plan: Plan, swap: Swap) -> Plan:
 
 
 def _check_place(owner_has: str, noun: str, number: int, count: int) -> None:
+    if not count:
+        raise InvalidRequest(f"{owner_has} no {noun}s. Change its words, and plan the story again.")
     if number > count:
-        remedy = f"Give one from 1 to {count}." if count else "Change its words, and plan the story again."
-        raise InvalidRequest(f"{owner_has} no {noun} {number}. {remedy}")
+        raise InvalidRequest(f"{owner_has} no {noun} {number}. Give one from 1 to {count}.")
 
 
 def _in_place_of_picture(source: Source, old: Shot, pace: Pace) -> list[Shot]:

@@ -22,6 +22,7 @@ from video_harness.search.readings import as_one_query, readings_of
 from video_harness.search.syntax import Condition, Query, Term
 from video_harness.store.people import People
 
+QUOTING_ADVICE = "Put it in double quotes for the word alone."
 _KINDS: tuple[AppearanceKind, ...] = ("face", "voice")
 
 
@@ -167,7 +168,7 @@ class _Reading:
         for mention in party.mentions:
             how = "-" * negated + filter_by(kind).spelled(mention.names[0] if len(mention.names) == 1 else mention.text)
             also = ", and also as a word" * (mention.sense is Sense.EITHER and kind == "face")
-            self.notes.append(f'Read "{mention.text}" as {how}{also}. Put it in double quotes for the word alone.')
+            self.notes.append(f'Read "{mention.text}" as {how}{also}. {QUOTING_ADVICE}')
             self._note_doubts(mention.text, mention.names, kind)
         groups = [party.mentions] if party.is_either else [[each] for each in party.mentions]
         return [_condition(kind, [name for each in group for name in each.names], negated) for group in groups]
