@@ -1,10 +1,16 @@
 import shutil
+import threading
+import wave
 
 import opentimelineio as otio
 import pytest
 from PIL import Image
 
 from tests.clips import read_number, write_numbered_clip
+from tests.harness import eventually
+from tests.in_process import ThreadWorker
+from video_harness.operations.library import ListMedia
+from video_harness.protocol.jobs import Index
 from video_harness.protocol.searching import Search
 
 
@@ -126,3 +132,43 @@ def test_a_broken_file_is_not_awaited_when_its_drive_is_away(harness, reel, tmp_
     harness.run("index", reel.parent, status=1)
     reel.parent.rename(tmp_path / "unplugged")
     assert harness.call(Search("a cat")).not_indexed == 0
+
+
+def test_an_unplugged_card_is_still_known_by_its_bare_name(new_harness, reel, tmp_path):
+    harness = new_harness(with_reel=True)
+    harness.run("index", "card", "--passes", "picture", cwd=tmp_path)
+    reel.parent.rename(tmp_path / "away")
+    for name in ("card", reel.name):
+        assert {hit["path"] for hit in harness.json("search", "duration:>0s", name, cwd=tmp_path)} == {str(reel)}
+    assert "No media is known as 'cart'" in harness.run("search", "a cat", "cart", cwd=tmp_path, status=1).stderr
+
+
+def test_music_that_was_only_read_is_listed_only_where_it_is_named(new_harness, tmp_path):
+    harness, music = new_harness(), tmp_path / "music.wav"
+    with wave.open(str(music), "wb") as file:
+        file.setparams((1, 2, 8000, 0, "NONE", ""))
+        file.writeframes(bytes(16_000))
+    harness.run("probe", music)
+    assert [harness.call(ListMedia(scope)).total for scope in [(), (str(tmp_path),)]] == [0, 1]
+    harness.run("index", music, "--passes", "picture")
+    assert harness.call(ListMedia()).total == 1
+
+
+def test_a_pass_that_is_under_way_is_not_asked_for(new_harness, reel, monkeypatch):
+    harness, released, run = new_harness(with_reel=True), threading.Event(), ThreadWorker.run
+
+    def run_once_released(worker, task, *arguments, **options):
+        if "objects" in repr(task):
+            released.wait()
+        return run(worker, task, *arguments, **options)
+
+    harness.run("index", reel, "--passes", "picture")
+    assert "--passes objects" in harness.run("search", "people:1").stderr
+    monkeypatch.setattr(ThreadWorker, "run", run_once_released)
+    try:
+        harness.call(Index((str(reel),), passes=("objects",)))
+        eventually(lambda: any(way.indexing for way in harness.call(Search("people:1")).gaps))
+        said = harness.run("search", "people:1").stderr
+    finally:
+        released.set()
+    assert "Objects not searched in 1 clip yet. Indexing is under way." in said and "--passes" not in said

@@ -127,6 +127,13 @@ class Footage(Confined):
         clips = self._stores.library.pools.clips_of(media_id) if self.reaches(media_id) else []
         return clips[0].bin if clips else None
 
+    def only_glanced_at(self, media_ids: Set[str]) -> set[str]:
+        """Those that were probed or used as music, say, but are in no bin and were never to be indexed."""
+        unread = {each for each in media_ids if not self._stores.catalog.summary(each)}
+        return {
+            each for each in unread - self._stores.library.history.requested_among(unread) if self.bin_of(each) is None
+        }
+
     def failures(self) -> dict[Path, str]:
         """Why each file that is still there could not be indexed."""
         present = self._stores.library.history.failures.present()

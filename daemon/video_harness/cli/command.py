@@ -125,9 +125,20 @@ def _path(typed: str) -> str:
 
 def _media(typed: str) -> str:
     """A path is made whole here, where the working folder is known. Anything else is an id or a name."""
-    return (
-        _path(typed) if os.path.lexists(typed) or (os.sep in typed and not typed.startswith("bin:")) else _text(typed)
-    )
+    path = _path(typed)
+    if os.path.lexists(typed):
+        return path
+    if not typed or typed == "*" or typed.startswith("bin:"):
+        return typed
+    return path if os.sep in typed or _is_offline_footage(path) else typed
+
+
+def _is_offline_footage(absent_path: str) -> bool:
+    # Imported here, as most commands never need to ask.
+    from video_harness.cli.calls import call
+    from video_harness.protocol.library import KnowsPath
+
+    return call(KnowsPath(absent_path))
 
 
 def _passes(typed: str) -> tuple[PassName, ...]:

@@ -94,7 +94,10 @@ def explain(found: Found, request: Search, *, offers_nearest: bool = True) -> No
         warn(note)
     for way in found.gaps:
         remedy = shlex.join(["video-harness", "index", "--passes", way.pass_name, *(request.scope or ["FOLDER"])])
-        warn(f"{way.label} not searched in {count(way.not_searched, 'clip')}. Run `{remedy}`.")
+        if way.indexing:
+            warn(f"{way.label} not searched in {count(way.indexing, 'clip')} yet. Indexing is under way.")
+        if (lacking := way.not_searched - way.indexing) > 0:
+            warn(f"{way.label} not searched in {count(lacking, 'clip')}. Run `{remedy}`.")
     if found.gone:
         warn(f"Matched, but moved or deleted since: {count(found.gone, 'clip')}. Index the new folder to find it.")
     if found.hidden:

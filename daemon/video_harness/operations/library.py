@@ -8,11 +8,11 @@ from typing import Annotated, Literal
 import psutil
 from msgspec import Meta, Struct
 
-from video_harness.access.footage import Footage
+from video_harness.access.footage import WHOLE_LIBRARY, Footage
 from video_harness.access.marks import Marks
 from video_harness.access.page_links import PageLinks
 from video_harness.core.errors import ResolveAbsent, ResolveBusy
-from video_harness.core.facts import MediaKind
+from video_harness.core.facts import SOUND_SUFFIXES, MediaKind
 from video_harness.core.marks import EditorMark, ResolveMarks
 from video_harness.core.paging import page_of
 from video_harness.jobs.file_warnings import UNHEARD, damage_warnings, format_warnings
@@ -24,7 +24,7 @@ from video_harness.media.files.walk import list_folder
 from video_harness.operations.table import Door, operation
 from video_harness.passes.speech import SPEECH
 from video_harness.passes.table import passes
-from video_harness.protocol.library import Limit, Offset, OpenPage, PageLink
+from video_harness.protocol.library import KnowsPath, Limit, Offset, OpenPage, PageLink
 from video_harness.protocol.requests import Request
 from video_harness.protocol.searching import Scope
 from video_harness.resolve.project import Resolve
@@ -98,6 +98,11 @@ def list_media(request: ListMedia, footage: Footage, marks: Marks, resolve: Reso
         ids |= {
             place.path: place.media_id for place in footage.locations.under(root) if place.media_id in scope.media_ids
         }
+    if not request.scope or WHOLE_LIBRARY in request.scope:
+        # Music that was laid under a cut has a location, but is not footage that waits to be indexed.
+        sounds = {media_id for path, media_id in ids.items() if media_id and path.suffix.lower() in SOUND_SUFFIXES}
+        glanced_at = footage.only_glanced_at(sounds)
+        ids = {path: media_id for path, media_id in ids.items() if media_id not in glanced_at or path in errors}
     typed = folded(request.name_contains)
     paths = [path for path in ids if not typed or typed in folded(path.name)]
     page, next_offset = page_of(
@@ -144,6 +149,11 @@ def _add_absence(entry: MediaEntry, location: Location) -> None:
     else:
         entry.missing = True
         entry.warnings.append(_MISSING)
+
+
+@operation(Door.ZMQ, slow=True, read_only=True)
+def knows_path(request: KnowsPath, footage: Footage) -> bool:
+    return bool(footage.locations.media_ids_under(whole_path(request.path)))
 
 
 class Folder(Struct, kw_only=True):

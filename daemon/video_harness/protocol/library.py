@@ -20,3 +20,10 @@ class OpenPage(Request[PageLink], frozen=True):
     OPERATION = "open_page"
     scope: Annotated[str, Meta(description='What to search at first: a folder, or "bin:" for the project.')] = ""
     launch: Annotated[bool, Meta(description="False only gives the link.")] = True
+
+
+class KnowsPath(Request[bool], frozen=True):
+    """Whether the library lists footage at or under a whole path, online or not."""
+
+    OPERATION = "knows_path"
+    path: str

@@ -171,6 +171,8 @@ class Way(Struct, frozen=True):
     """Indexed clips that have not had the pass. Indexing them with it closes the gap."""
     needed: bool
     """The query names it, as `said:` does, and so can say nothing of a clip that lacks it."""
+    indexing: int = 0
+    """Of `not_searched`, those that a running job is about to give the pass."""
 
 
 class UnindexedFolder(Struct, frozen=True):

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from msgspec import structs
 
 from video_harness.access.footage import ScopedFootage
+from video_harness.jobs.index_job import IndexJob
+from video_harness.jobs.table import JobTable
 from video_harness.passes.faces import FACES
 from video_harness.passes.framing import FRAMING, UNSIZED
 from video_harness.passes.meaning import MEANING
@@ -60,6 +62,7 @@ _NAMES_WHAT_IT_FINDS: dict[str, Callable[[Query], bool]] = {
 class Coverage:
     _catalog: Catalog
     _filtering: Filtering
+    _jobs: JobTable
 
     def ways(self, readings: Sequence[Query], request: Search, media_ids: Set[str]) -> list[Way]:
         needed = {term.pass_name for query in readings for term in query.required + query.excluded}
@@ -110,6 +113,17 @@ class Coverage:
         return None
 
     def _way(self, pass_name: str, needed: bool, media_ids: Set[str]) -> Way:
+        searched, not_searched = self._searched_and_not(pass_name, media_ids)
+        queued = self._queued_for(pass_name, media_ids) if not_searched else None
+        indexing = self._searched_and_not(pass_name, queued)[1] if queued else 0
+        return Way(pass_name, pass_named(pass_name).label, searched, not_searched, needed, indexing)
+
+    def _queued_for(self, pass_name: str, media_ids: Set[str]) -> frozenset[str]:
+        going = (job for job in self._jobs.all() if isinstance(job, IndexJob) and job.state == "running")
+        files = (file for job in going if not job.paused for file in job.files if pass_name in file.pending)
+        return frozenset(file.media_id for file in files if file.media_id and file.media_id in media_ids)
+
+    def _searched_and_not(self, pass_name: str, media_ids: Set[str]) -> tuple[int, int]:
         declared, searched, not_searched = pass_named(pass_name), 0, 0
         for (kind, finished), clips in self._catalog.count_by_passes(media_ids).items():
             # A clip that lacks the pass which this one follows is counted there.
@@ -120,7 +134,7 @@ class Coverage:
                 searched += clips
             else:
                 not_searched += clips
-        return Way(pass_name, declared.label, searched, not_searched, needed)
+        return searched, not_searched
 
     def _suggestion(self, condition: Condition, scope: ScopedFootage) -> str:
         meant = None if condition.negated else self._nearest_value(condition, scope)
