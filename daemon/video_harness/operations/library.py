@@ -151,7 +151,7 @@ def _add_absence(entry: MediaEntry, location: Location) -> None:
         entry.warnings.append(_MISSING)
 
 
-@operation(Door.ZMQ, slow=True, read_only=True)
+@operation(Door.HTTP, slow=True, read_only=True)
 def knows_path(request: KnowsPath, footage: Footage) -> bool:
     return bool(footage.locations.media_ids_under(whole_path(request.path)))
 
