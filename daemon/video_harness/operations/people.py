@@ -138,11 +138,12 @@ def _recognition(settings: Settings, footage: Footage, people: VisiblePeople) ->
 
 
 def _not_analysed(settings: Settings, footage: Footage) -> str | None:
-    summaries = [*filter(None, map(footage.summary, footage.locations.media_ids()))]
     gaps = []
     for name, noun in (("faces", "faces"), ("speakers", "voices")):
-        clips = sum(pass_named(name).suits(each.kind) and name not in each.finished for each in summaries)
-        if clips and settings.turns_on(name):
+        if not settings.turns_on(name):
+            continue
+        declared, summaries = pass_named(name), filter(None, map(footage.summary, footage.locations.media_ids()))
+        if clips := sum(declared.suits(each.kind) and name not in each.finished for each in summaries):
             gaps.append(f"{noun} in {clips:,} clip{'s' * (clips != 1)}")
     return f"Not analysed yet: {', and '.join(gaps)}." if gaps else None
 
