@@ -37,7 +37,7 @@ class Operations:
             nonlocal was_downloading
             on_progress(job)
             # The first search or question fetches a model, which takes long enough to need explaining.
-            stage = f" {job['stage']}," if job["stage"].startswith("downloading") else ""
+            stage = f" {job['stage']}," if job["download"] else ""
             if stage or job["progress"]:
                 self._window.say(f"{doing}…{stage} {job['progress']:.0%}")
             elif was_downloading:

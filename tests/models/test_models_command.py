@@ -137,7 +137,7 @@ def test_a_job_gives_the_size_before_the_first_byte(harness, hub, reel, agreeabl
     eventually(hub.sent_files)
     status = harness.call(GetJob(job_id))
     hub.is_open.set()
-    assert status.stage == DOWNLOADING
+    assert (status.stage, status.download) == (DOWNLOADING, "test/model")
     assert harness.client.wait_for(job_id).status == "done"
 
 

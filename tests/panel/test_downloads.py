@@ -8,8 +8,9 @@ def test_a_download_is_shown_with_its_size_from_the_start_and_only_while_it_last
     window = SimpleNamespace(say=said.append, guarded=lambda callback, *arguments: callback(*arguments))
     Operations(SimpleNamespace(send=lambda *call: sent.append(call)), window).start("Verifying", "verify", {}, print)
     on_progress = sent[0][-1]
-    for stage, progress in [("downloading qwen (4.7 GB)", 0), ("downloading qwen (4.7 GB)", 0.5), ("verifying", 0)]:
-        on_progress({"stage": stage, "progress": progress})
+    for progress in (0, 0.5):
+        on_progress({"stage": "downloading qwen (4.7 GB)", "download": "qwen", "progress": progress})
+    on_progress({"stage": "verifying", "download": None, "progress": 0})
     assert said == [
         "Verifying…",
         "Verifying… downloading qwen (4.7 GB), 0%",

@@ -9,7 +9,6 @@ from video_harness.cli.output import duration, plain, warn
 from video_harness.protocol.jobs import JobStatus
 
 _LOG_EVERY_S = 10
-_DOWNLOADING = "downloading "
 
 
 def time_left(status: JobStatus) -> str:
@@ -22,10 +21,10 @@ def progress_display() -> Iterator[Callable[[JobStatus], None]]:
 
     def announce(status: JobStatus) -> None:
         """On a line that stays, and however lately the log was written to."""
-        if status.stage.startswith(_DOWNLOADING) and status.stage not in announced:
-            announced.add(status.stage)
-            model = status.stage.removeprefix(_DOWNLOADING)
-            print(plain(f"Downloading {model}, once. `video-harness models` lists every model."), file=sys.stderr)
+        if status.download and status.download not in announced:
+            announced.add(status.download)
+            doing = status.stage[0].upper() + status.stage[1:]
+            print(plain(f"{doing}, once. `video-harness models` lists every model."), file=sys.stderr)
 
     with _bar() if sys.stderr.isatty() else nullcontext(_logger()) as show:
 

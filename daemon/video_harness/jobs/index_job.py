@@ -13,7 +13,7 @@ from video_harness.core.facts import PassName
 from video_harness.core.settings import Settings
 from video_harness.jobs.estimates import SpeedEstimates
 from video_harness.jobs.file_reports import file_report, skip_report
-from video_harness.jobs.request_job import Stage
+from video_harness.jobs.request_job import Stage, download_stage
 from video_harness.jobs.table import Job
 from video_harness.jobs.work_list import FileWork, WorkList
 from video_harness.media.files.paths import printable
@@ -26,6 +26,7 @@ from video_harness.store.catalog import Catalog
 from video_harness.store.library.failures import Attempt, Failures
 from video_harness.store.library.jobs import StoredJob
 from video_harness.store.sidecar.share import Share
+from video_harness.workers.toolkit import Progress
 
 _MOST_NAMED = 3
 _MOST_MOVED_UP = 100
@@ -114,9 +115,8 @@ class IndexJob(Job):
     def show_activity(self, activity: str | None) -> None:
         self._activity, self._download = activity and printable(activity), None
 
-    def show_download(self, model: str, fraction: float) -> None:
-        name = f"downloading {model}"
-        self._download = (self._download or Stage(name)).after(name, fraction)
+    def show_download(self, progress: Progress) -> None:
+        self._download = download_stage(self._download, progress)
 
     def end_download(self) -> None:
         self._download = None
@@ -277,6 +277,7 @@ class IndexJob(Job):
             title=self.title,
             status=state,
             stage=stage.name,
+            download=stage.download,
             progress=1.0 if is_reported else round(stage.fraction or self._furthest, 4),
             seconds_left=stage.seconds_left or (round(left_s, 1) if is_estimated else None),
             is_roughly_searchable=is_under_way and self.looks_first and not self._work.waits_for(ROUGH.name),

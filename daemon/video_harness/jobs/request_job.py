@@ -15,19 +15,24 @@ from video_harness.workers.toolkit import Progress
 class Stage:
     """What is being done now, and how long the rest will take at the speed so far."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, download: str | None = None) -> None:
+        self.name, self.download = name, download
         self.fraction = 0.0
         self._began_at = time.monotonic()
 
-    def after(self, name: str, fraction: float) -> "Stage":
-        stage = self if name == self.name else Stage(name)
+    def after(self, name: str, fraction: float, download: str | None = None) -> "Stage":
+        stage = self if name == self.name else Stage(name, download)
         stage.fraction = fraction
         return stage
 
     @property
     def seconds_left(self) -> float | None:
         return round((time.monotonic() - self._began_at) * (1 / self.fraction - 1), 1) if self.fraction else None
+
+
+def download_stage(before: Stage | None, progress: Progress) -> Stage:
+    name = progress.stage or "downloading"
+    return (before or Stage(name, progress.download)).after(name, progress.fraction, progress.download)
 
 
 class RequestJob(Job):
@@ -53,8 +58,7 @@ class RequestJob(Job):
         """A download interrupts the stage, which then goes on."""
         if progress.download:
             self._stop_if_cancelled()
-            name = f"downloading {progress.download}"
-            self._download = (self._download or Stage(name)).after(name, progress.fraction)
+            self._download = download_stage(self._download, progress)
         elif self._download:
             self.advance(self._stage.name, self._stage.fraction)
         else:
@@ -67,6 +71,7 @@ class RequestJob(Job):
             title=self.title,
             status=self.state,
             stage=stage.name if running else self.state,
+            download=stage.download if running else None,
             progress=1.0 if self.state == "done" else stage.fraction,
             seconds_left=stage.seconds_left if running else None,
             result=self.result,

@@ -113,7 +113,7 @@ class Turn:
         if progress.download:
             if job.state == "cancelled":  # A download has no checkpoint at which to yield.
                 raise Cancelled("The job was cancelled.")
-            job.show_download(progress.download, progress.fraction)
+            job.show_download(progress)
             self._measured_at = None
             return
         if (name := progress.pass_name) is None:

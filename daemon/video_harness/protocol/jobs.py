@@ -57,6 +57,8 @@ class JobStatus(Struct, kw_only=True):
     title: str
     status: JobState
     stage: str
+    download: str | None = None
+    """The model that is being fetched. `progress` and `seconds_left` are then the download's."""
     progress: float
     seconds_left: float | None = None
     """None until enough has been done to tell."""

@@ -31,7 +31,7 @@ class Source(Struct, frozen=True):
 class Progress(Struct, frozen=True):
     fraction: float
     download: str | None = None
-    """The model being fetched and its size, when `fraction` is of that and not of the task."""
+    """The model being fetched, when `fraction` is of that and not of the task."""
     stage: str | None = None
     """What to call the work, if not by its operation's name."""
     pass_name: str | None = None
@@ -89,6 +89,7 @@ class Toolkit:
         self.models.close_large()
 
     def _report_download(self, model: str, done_bytes: int, total_bytes: int) -> None:
-        self.report(Progress(done_bytes / max(total_bytes, 1), download=f"{model} ({size_text(total_bytes)})"))
+        stage = f"downloading {model} ({size_text(total_bytes)})"
+        self.report(Progress(done_bytes / max(total_bytes, 1), download=model, stage=stage))
         if done_bytes == total_bytes:
             self.report(Progress(0))  # Loading it takes a while too, and is no download.

@@ -68,7 +68,7 @@ function showModels() {
 
 function modelRow(model) {
   const { name, purpose, licence, size_bytes, state, note, is_default, can_fetch, can_remove } = model;
-  const job = downloads.value?.find(({ stage }) => `${stage} `.startsWith(`downloading ${name} `));
+  const job = downloads.value?.find(({ download }) => download === name);
   const idle = [
     state === "ready" && h("span.good", {}, "Ready"),
     can_fetch && h("button", fetching(name, [name]), size_bytes ? `Download ${size(size_bytes)}` : "Download"),

@@ -27,7 +27,7 @@ export function rateOf(fps) {
   return `${Number((numerator / denominator).toFixed(3))} fps`;
 }
 
-export const isDownloading = (job) => job.stage.startsWith("downloading ");
+export const isDownloading = (job) => Boolean(job.download);
 /** Null while a job has nothing to say yet. A download says its size before the first byte. */
 export const stageOf = (job) =>
   job.progress || isDownloading(job) ? `${sentence(job.stage)}… ${percent(job.progress)}` : null;
