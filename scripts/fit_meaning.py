@@ -8,7 +8,8 @@ import numpy as np
 from benchmarks.meaning import FOLDER, Trial, index_footage, trials
 from benchmarks.product import running_product
 from video_harness.passes.indexing import indexer
-from video_harness.search.meaning.clues import Clues, candidates_for
+from video_harness.passes.meaning import SPACE
+from video_harness.search.meaning.clues import Clues, candidates_among
 from video_harness.search.meaning.topic import Asking, topic_of
 from video_harness.search.query import subject_of
 from video_harness.store.catalog import Catalog
@@ -40,7 +41,8 @@ def outcomes_of(chosen: list[Trial]) -> list[Outcome]:
     for trial in chosen:
         topic = topic_of(subject_of(trial.query), trial.query)
         among = [media_id for media_id, path in paths.items() if {*trial.scope} & {*path.parents}]
-        found = candidates_for(catalog, *EmbedTopic(topic.text).perform(toolkit), among, 200)
+        vector, surprises = EmbedTopic(topic.text).perform(toolkit)
+        found = candidates_among(catalog.nearest(SPACE, vector, among, 200), catalog, surprises)
         is_right = [
             trial.is_answered_by(paths[each.media_id], each.span.source_in / 25, each.span.source_out / 25)
             for each in found

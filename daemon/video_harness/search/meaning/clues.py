@@ -6,11 +6,10 @@ from contextlib import closing
 from typing import NamedTuple
 
 from video_harness.core.timebase import FrameRange
-from video_harness.passes.meaning import SPACE
 from video_harness.passes.speech import SPEECH
-from video_harness.store.catalog import Among, Catalog
+from video_harness.store.catalog import Catalog
 from video_harness.store.catalog.embeddings import Neighbour
-from video_harness.store.clip import Clip, Passage, Vectors
+from video_harness.store.clip import Clip, Passage
 from video_harness.store.word_index import TOKENIZER, indexable, phrase
 
 _UNRELATED_COSINE = 0.2
@@ -34,16 +33,10 @@ class Candidate(NamedTuple):
         return _span_of(self.sentences)
 
 
-def candidates_for(
-    catalog: Catalog, vector: Vectors, surprises: Mapping[str, float], among: Among, count: int
-) -> list[Candidate]:
-    """By the words as they were heard. `surprises` has each word of the topic."""
-    return candidates_among(catalog.nearest(SPACE, vector, among, count), catalog, surprises)
-
-
 def candidates_among(
     neighbours: Iterable[Neighbour], catalog: Catalog, surprises: Mapping[str, float]
 ) -> list[Candidate]:
+    """`surprises` has each word of the topic."""
     heard = [
         (neighbour, sentences)
         for neighbour in neighbours

@@ -24,7 +24,7 @@ class CorrectedThoughts:
     def candidates(
         self, vector: Vectors, surprises: Mapping[str, float], space: SearchSpace, count: int
     ) -> list[Candidate]:
-        """As `candidates_for`, by the corrected words."""
+        """The closest thoughts, by the corrected words."""
         catalog, rethought = self._stores.catalog, self._rethought(space.media_ids)
         stale = {(media_id, span) for media_id, each in rethought.items() for span in each.stale}
         stored = catalog.nearest(SPACE, vector, space.among, count + len(stale))
