@@ -83,9 +83,9 @@ class Selector(Confined):
                     lines.append((clip, reduce(FrameRange.extended_to, sentences, span), wanted.media_id))
             yield wanted
 
-    def hits(self, query: str, scope: tuple[str, ...], top_k: int, *, group: bool) -> list[Hit]:
+    def hits(self, query: str, scope: tuple[str, ...], top_k: int, *, group: bool, in_brief: bool = False) -> list[Hit]:
         """The caller is warned of whatever was not searched."""
-        found = self._searcher.search(Search(query, scope, top_k, group=group))
+        found = self._searcher.search(Search(query, scope, top_k, group=group), in_brief=in_brief)
         self._warn_of_omissions(query, found)
         return found.hits
 

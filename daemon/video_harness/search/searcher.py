@@ -61,8 +61,9 @@ class Searcher(Confined):
     _uses: Uses
     _visible: VisiblePeople
 
-    def search(self, request: Search) -> Found:
-        (queries, notes), scope = self._reader.read(request.query), self._footage.scope(request.scope)
+    def search(self, request: Search, *, in_brief: bool = False) -> Found:
+        """Quotes in a brief mean a spoken line, so the advice to quote a name is left out there."""
+        (queries, notes, advice), scope = self._reader.read(request.query), self._footage.scope(request.scope)
         indexed, _ = self._catalog.count_indexed(scope.media_ids)
         not_indexed, indexing, unindexed_folders, rough = self._unindexed.count(scope, request.scope, queries)
         if request.scope and WHOLE_LIBRARY not in request.scope:
@@ -71,7 +72,7 @@ class Searcher(Confined):
             hits=[],
             read_as=[parts_shown(query) for query in queries],
             searched=indexed,
-            notes=[*notes, *self._rough_notes(rough)],
+            notes=[*(() if in_brief else advice), *notes, *self._rough_notes(rough)],
             not_indexed=not_indexed,
             indexing=indexing,
             rough=len(rough),

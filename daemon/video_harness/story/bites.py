@@ -59,7 +59,8 @@ class Bites:
         for text in dict.fromkeys([line.text, max(sentences_of(line.text), key=len, default="")]):
             if words := " ".join(re.sub(r"[^\w\s'\u2019]", " ", text.lower()).split()):
                 query = (words if loosely else f'said:"{words}"') + speaker
-                if hits := [*filter(is_spoken, self._selector.hits(query, scope, _HITS_LOOKED_AT, group=False))]:
+                found = self._selector.hits(query, scope, _HITS_LOOKED_AT, group=False, in_brief=True)
+                if hits := [*filter(is_spoken, found)]:
                     return hits
         return []
 

@@ -88,7 +88,7 @@ class Drafting:
     def _seen(self, line: Line, options: StoryOptions, earlier: Sequence[Shot]) -> Draft:
         """A line that is no picture but is said, as `said:harbour` is, becomes a spoken one."""
         beat = PlannedBeat(text=line.text, kind="picture", wanted_s=line.length_s)
-        hits = self._selector.hits(line.text, options.scope, _HITS_LOOKED_AT, group=True)
+        hits = self._selector.hits(line.text, options.scope, _HITS_LOOKED_AT, group=True, in_brief=True)
         if found := self._pictures.sources(hits, earlier):
             return Draft(beat, found)
         takes = [take for hit in hits for take in (hit, *hit.similar)]

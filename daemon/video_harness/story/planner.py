@@ -10,7 +10,6 @@ from video_harness.access.confinement import Confined
 from video_harness.core.timebase import nearest_standard_rate, parse_rate
 from video_harness.protocol.briefs import Brief, parse_brief
 from video_harness.protocol.stories import StoryOptions
-from video_harness.search.people.reader import QUOTING_ADVICE
 from video_harness.story.casting import Casting
 from video_harness.story.drafting import Drafting
 from video_harness.story.drafts import Draft, Pace
@@ -60,8 +59,7 @@ class Planner(Confined):
         if music and plan.frames:
             self._selects.of(plan)  # Says what is amiss with the music.
             plan.notes += off_beat_cuts(plan, music_beats)
-        # In a brief, quotes mean a spoken line.
-        plan.notes += [note for note in self._caller.warnings if not note.endswith(QUOTING_ADVICE)]
+        plan.notes += self._caller.warnings
         return plan
 
 

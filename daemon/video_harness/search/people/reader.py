@@ -22,13 +22,14 @@ from video_harness.search.readings import as_one_query, readings_of
 from video_harness.search.syntax import Condition, Query, Term
 from video_harness.store.people import People
 
-QUOTING_ADVICE = "Put it in double quotes for the word alone."
 _KINDS: tuple[AppearanceKind, ...] = ("face", "voice")
 
 
 class Read(NamedTuple):
     queries: list[Query]
     notes: list[str]
+    advice: list[str]
+    """How to have each name read as a word instead."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class PeopleReader(Confined):
     def read(self, typed: str) -> Read:
         reading = _Reading(typed, self)
         queries = [each for query in readings_of(typed) for each in reading.of(query)]
-        return Read(queries, list(dict.fromkeys(reading.notes)))
+        return Read(queries, list(dict.fromkeys(reading.notes)), list(dict.fromkeys(reading.advice)))
 
     def as_one_query(self, typed: str) -> Query:
         """With names and phrases as filters, which leaves the words that a model can check a picture against."""
@@ -69,6 +70,7 @@ class _Reading:
     _typed: str
     _reader: PeopleReader
     notes: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
 
     def of(self, query: Query) -> list[Query]:
         """The likeliest first."""
@@ -168,7 +170,7 @@ class _Reading:
         for mention in party.mentions:
             how = "-" * negated + filter_by(kind).spelled(mention.names[0] if len(mention.names) == 1 else mention.text)
             also = ", and also as a word" * (mention.sense is Sense.EITHER and kind == "face")
-            self.notes.append(f'Read "{mention.text}" as {how}{also}. {QUOTING_ADVICE}')
+            self.advice.append(f'Read "{mention.text}" as {how}{also}. Put it in double quotes for the word alone.')
             self._note_doubts(mention.text, mention.names, kind)
         groups = [party.mentions] if party.is_either else [[each] for each in party.mentions]
         return [_condition(kind, [name for each in group for name in each.names], negated) for group in groups]
