@@ -44,11 +44,18 @@ def _commands() -> Iterator[str]:
     for name in program.list_commands(root):
         _, command, _ = program.resolve_command(root, [name])
         assert command is not None
-        context = click.Context(command, info_name=name)
-        usage = " ".join([name, *command.collect_usage_pieces(context)[1:]])
-        yield f"**`{usage}`** {' '.join((command.help or '').split())}"
-        if options := [each.get_help_record(context) for each in command.params if _is_own_option(each)]:
-            yield "\n".join(f"- `{flags}` {text}".rstrip() for flags, text in filter(None, options))
+        yield from _command(name, command)
+
+
+def _command(name: str, command: click.Command) -> Iterator[str]:
+    context = click.Context(command, info_name=name)
+    usage = " ".join([name, *command.collect_usage_pieces(context)[1:]])
+    yield f"**`{usage}`** {' '.join((command.help or '').split())}"
+    if options := [each.get_help_record(context) for each in command.params if _is_own_option(each)]:
+        yield "\n".join(f"- `{flags}` {text}".rstrip() for flags, text in filter(None, options))
+    if isinstance(command, click.Group):
+        for word, under in command.commands.items():
+            yield from _command(f"{name} {word}", under)
 
 
 def _is_own_option(parameter: click.Parameter) -> bool:
