@@ -18,14 +18,12 @@ from video_harness.jobs.sources import source_for
 from video_harness.media.files.footage import original_of
 from video_harness.media.files.network import answers, is_folder, is_there
 from video_harness.media.files.paths import as_path, as_written
+from video_harness.protocol.scopes import BIN_PREFIX, WHOLE_LIBRARY
 from video_harness.store.clip import Clip, Summary
 from video_harness.store.library.locations import Locations, Whereabouts
 from video_harness.store.stores import Stores
 from video_harness.workers.tasks import ReadFacts
 from video_harness.workers.toolkit import Source
-
-BIN_PREFIX = "bin:"
-WHOLE_LIBRARY = "*"
 
 
 class Media(NamedTuple):

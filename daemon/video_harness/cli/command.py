@@ -15,17 +15,19 @@ from video_harness.cli.contents import CONTENTS, MODULE_OF
 from video_harness.cli.output import in_command_terms
 from video_harness.core.errors import HarnessError, error_from
 from video_harness.core.facts import PassName, SampleMode
+from video_harness.protocol.scopes import is_bin_or_library
 
 
 class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         try:
+            _settle_media(ctx)
             return super().invoke(ctx)
         except HarnessError as error:
             raise error_from(error.code, in_command_terms(str(error))) from error
 
 
-class _Group(click.Group):
+class _Group(Command, click.Group):
     command_class = Command
 
     def add_command(self, cmd: click.Command, name: str | None = None) -> None:
@@ -123,12 +125,22 @@ def _path(typed: str) -> str:
     return os.path.abspath(os.path.expanduser(_text(typed)))
 
 
+def _settle_media(context: click.Context) -> None:
+    """Not done while parsing, as it may ask the daemon, which a mistyped command should not start."""
+    for name in (each.name for each in context.command.params if each.name and each.type is MEDIA):
+        match context.params[name]:
+            case str(typed):
+                context.params[name] = _media(typed)
+            case tuple(several):
+                context.params[name] = tuple(map(_media, several))
+
+
 def _media(typed: str) -> str:
     """A path is made whole here, where the working folder is known. Anything else is an id or a name."""
     path = _path(typed)
     if os.path.lexists(typed):
         return path
-    if not typed or typed == "*" or typed.startswith("bin:"):
+    if not typed or is_bin_or_library(typed):
         return typed
     return path if os.sep in typed or _is_offline_footage(path) else typed
 
@@ -148,7 +160,14 @@ def _passes(typed: str) -> tuple[PassName, ...]:
     return tuple(names)
 
 
-TEXT, PATH, MEDIA = (click.types.convert_type(convert) for convert in (_text, _path, _media))
+def argument_kind(name: str, convert: Callable[[str], Any]) -> Any:
+    """Help calls its values by `name`, where click would show the function's."""
+    kind = click.types.convert_type(convert)
+    kind.name = name
+    return kind
+
+
+TEXT, PATH, MEDIA = argument_kind("text", _text), argument_kind("path", _path), argument_kind("media", _text)
 mode_option = click.option(
     "--mode",
     type=click.Choice(get_args(SampleMode), case_sensitive=False),

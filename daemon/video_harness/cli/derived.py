@@ -11,13 +11,19 @@ import yaml
 from click.core import ParameterSource
 
 from video_harness.cli.calls import call
-from video_harness.cli.command import TEXT, Command, json_option
+from video_harness.cli.command import TEXT, Command, argument_kind, json_option
 from video_harness.cli.output import say, show
 from video_harness.core.serial import to_plain
 from video_harness.operations.table import Door, Operation, operations
 from video_harness.protocol.fields import Field, fields_of
 
-_TYPES: dict[str, Any] = {"string": TEXT, "integer": int, "number": float, "boolean": bool, "json": json.loads}
+_TYPES: dict[str, Any] = {
+    "string": TEXT,
+    "integer": int,
+    "number": float,
+    "boolean": bool,
+    "json": argument_kind("json", json.loads),
+}
 
 
 def derived_commands() -> dict[str, click.Command]:

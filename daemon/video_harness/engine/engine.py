@@ -5,7 +5,6 @@ from typing import Any
 
 from video_harness.access.caller import Caller
 from video_harness.access.confinement import Confinement
-from video_harness.access.footage import BIN_PREFIX
 from video_harness.access.page_links import PageLinks
 from video_harness.core.errors import Unauthorized, error_from
 from video_harness.edit.used_frames import spans_of
@@ -22,6 +21,7 @@ from video_harness.operations.table import operation_named
 from video_harness.passes.indexing import indexer
 from video_harness.protocol.jobs import Running
 from video_harness.protocol.requests import Request
+from video_harness.protocol.scopes import BIN_PREFIX
 from video_harness.resolve.links.hosts import Hosts
 from video_harness.resolve.timeline_keeper import TimelineKeeper
 from video_harness.resolve.transcripts import ResolveTranscripts

@@ -92,7 +92,7 @@ class Paged(Tool):
         return {**properties, **schema_of(_Page)["properties"]}
 
     def request(self, arguments: Json) -> Request[Any]:
-        parsed(arguments, _Page)
+        parsed(arguments, _Page)  # A bad page is refused before the operation changes anything.
         return super().request({name: arguments[name] for name in arguments.keys() - _Page.__struct_fields__})
 
     def shown(self, result: Any, arguments: Json) -> Any:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import psutil
 from msgspec import Meta, Struct
 
-from video_harness.access.footage import WHOLE_LIBRARY, Footage
+from video_harness.access.footage import Footage
 from video_harness.access.marks import Marks
 from video_harness.access.page_links import PageLinks
 from video_harness.core.errors import ResolveAbsent, ResolveBusy
@@ -26,6 +26,7 @@ from video_harness.passes.speech import SPEECH
 from video_harness.passes.table import passes
 from video_harness.protocol.library import KnowsPath, Limit, Offset, OpenPage, PageLink
 from video_harness.protocol.requests import Request
+from video_harness.protocol.scopes import WHOLE_LIBRARY
 from video_harness.protocol.searching import Scope
 from video_harness.resolve.project import Resolve
 from video_harness.store.clip import Summary

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import structs
 
 from video_harness.access.caller import Caller
-from video_harness.access.footage import WHOLE_LIBRARY, Footage, Media
+from video_harness.access.footage import Footage, Media
 from video_harness.access.marks import Marks
 from video_harness.core.errors import BadMedia, InvalidRequest, MediaOffline, UnknownMedia
 from video_harness.core.marks import EditorMark, stars, tag_key
@@ -33,6 +33,7 @@ from video_harness.protocol.marks import (
     UndoMarks,
     tags_in,
 )
+from video_harness.protocol.scopes import WHOLE_LIBRARY
 from video_harness.store.library.marks import Entry, Place, StoredMarks
 
 

@@ -10,7 +10,6 @@ from msgspec import Meta, structs
 
 from video_harness.access.caller import Caller
 from video_harness.access.confinement import Confined
-from video_harness.access.footage import BIN_PREFIX
 from video_harness.core.errors import HarnessError, InvalidRequest, ResolveAbsent
 from video_harness.edit.export import check_export_file, export_timeline
 from video_harness.edit.formats.table import format_of, suffixes
@@ -36,6 +35,7 @@ from video_harness.protocol.editing import (
 from video_harness.protocol.movies import DEFAULT_SIZE, MOVIE_SUFFIX, is_movie
 from video_harness.protocol.requests import Request
 from video_harness.protocol.resolve import SourceRange
+from video_harness.protocol.scopes import BIN_PREFIX
 from video_harness.protocol.searching import MAX_TOP_K
 from video_harness.protocol.selects import Document
 from video_harness.protocol.stories import WriteStory

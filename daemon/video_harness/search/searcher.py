@@ -7,11 +7,12 @@ from functools import cache
 from msgspec import structs
 
 from video_harness.access.confinement import Confined
-from video_harness.access.footage import WHOLE_LIBRARY, Footage, ScopedFootage
+from video_harness.access.footage import Footage, ScopedFootage
 from video_harness.access.marks import Marks
 from video_harness.access.people import VisiblePeople
 from video_harness.jobs.scheduler import Scheduler
 from video_harness.media.files.paths import printable
+from video_harness.protocol.scopes import WHOLE_LIBRARY
 from video_harness.protocol.searching import MAX_TOP_K, Found, HiddenHit, Hit, Search, Take
 from video_harness.search.coverage import Coverage, with_gaps
 from video_harness.search.face_example import FaceExample

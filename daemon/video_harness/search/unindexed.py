@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from video_harness.access.footage import WHOLE_LIBRARY, ScopedFootage
+from video_harness.access.footage import ScopedFootage
 from video_harness.jobs.index_job import IndexJob
 from video_harness.jobs.table import JobTable
 from video_harness.jobs.watching.watcher import Watcher
 from video_harness.media.files.paths import printable
+from video_harness.protocol.scopes import WHOLE_LIBRARY
 from video_harness.protocol.searching import UnindexedFolder
 from video_harness.search.never_added import NeverAdded
 from video_harness.search.syntax import Query
