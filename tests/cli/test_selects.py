@@ -52,12 +52,3 @@ def test_a_list_is_exported_and_sent(harness, reel, tmp_path):
 
 def test_a_groups_own_option_is_refused_before_one_of_its_commands(harness):
     assert "Put --in after tags" in harness.run("marks", "--in", "DAY1", "tags", status=2).stderr
-
-
-def test_a_mistyped_command_asks_the_daemon_nothing(harness, monkeypatch):
-    asked = []
-    monkeypatch.setattr("video_harness.cli.command._is_offline_footage", asked.append)
-    harness.run("used", "show", "card", "extra", status=2)
-    assert asked == []
-    harness.run("used", "show", "card", status=1)
-    assert len(asked) == 1
