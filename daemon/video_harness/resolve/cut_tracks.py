@@ -1,15 +1,12 @@
 """All of a Resolve timeline's tracks as they were read back, to compare with the pieces of a cut."""
 
 from collections.abc import Iterable
-from functools import partial
 
 from msgspec import structs
 
 from video_harness.edit.pieces import Piece
-from video_harness.protocol.primitives import ReadTrack, TimelineFacts, TrackItem, TrackType
-from video_harness.resolve.project import Project, replanning
-
-_ITEMS_PER_READ = 300
+from video_harness.protocol.primitives import TimelineFacts, TrackItem, TrackType
+from video_harness.resolve.project import Project
 
 
 class CutTracks:
@@ -47,18 +44,7 @@ class CutTracks:
         return self.item_count == len(there) + sum(crossfades)
 
     def _read(self, track_type: TrackType, track: int) -> list[TrackItem]:
-        project, origin, items = self._project, self._timeline.start_frame, list[TrackItem]()
-        while True:
-            request = ReadTrack(
-                project_id=project.id,
-                timeline_id=self._timeline.timeline_id,
-                track_type=track_type,
-                track=track,
-                offset=len(items),
-                limit=_ITEMS_PER_READ,
-            )
-            page = replanning(partial(project.ask, request))
-            items += (structs.replace(each, start=each.start - origin, end=each.end - origin) for each in page.items)
-            self.item_count, self.frames = page.item_count, page.end_frame - origin
-            if len(items) >= page.total or not page.items:
-                return items
+        origin = self._timeline.start_frame
+        page = self._project.read_track(self._timeline.timeline_id, track_type, track)
+        self.item_count, self.frames = page.item_count, page.end_frame - origin
+        return [structs.replace(each, start=each.start - origin, end=each.end - origin) for each in page.items]

@@ -1,6 +1,5 @@
 """Appends selects to a Resolve timeline, believing only what it reads back."""
 
-from functools import partial
 from typing import NamedTuple
 
 from msgspec import structs
@@ -16,7 +15,6 @@ from video_harness.protocol.primitives import (
     EnsureTimeline,
     Owner,
     Place,
-    ReadTrack,
     RemoveItems,
     TrackItem,
     TrackType,
@@ -26,7 +24,6 @@ from video_harness.resolve.marking import Marking
 from video_harness.resolve.project import Project, replanning
 
 _CLIPS_PER_REQUEST = 50
-_ITEMS_PER_READ = 300
 _TRACK_TYPES: tuple[TrackType, ...] = ("video", "audio")
 
 
@@ -131,14 +128,8 @@ class Placing:
         """Only what follows the `known` items, so that a long timeline is read once."""
         items = {track_type: list(known.items[track_type]) if known else [] for track_type in _TRACK_TYPES}
         for track_type, found in items.items():
-            while True:
-                request = ReadTrack(
-                    **self._ids, track_type=track_type, track=self._track, offset=len(found), limit=_ITEMS_PER_READ
-                )
-                page = replanning(partial(self._project.ask, request))
-                found += page.items
-                if len(found) >= page.total or not page.items:
-                    break
+            page = self._project.read_track(self.timeline.timeline_id, track_type, self._track, len(found))
+            found += page.items
         return _Tracks(items, page.item_count, page.end_frame)
 
     def _landed(self, chunk: list[int], before: _Tracks, after: _Tracks) -> dict[int, TrackItem]:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
+
+from msgspec import structs
 
 from video_harness.access.caller import Caller
 from video_harness.access.confinement import Confined
@@ -13,7 +15,15 @@ from video_harness.access.footage import Footage
 from video_harness.core.errors import OutcomeUnknown, ResolveAbsent, ResolveBusy
 from video_harness.edit.marker_types import MarkerTypes
 from video_harness.home import Home
-from video_harness.protocol.primitives import Describe, ListTimelines, TimelineFacts
+from video_harness.protocol.primitives import (
+    Describe,
+    ListTimelines,
+    ReadTrack,
+    TimelineFacts,
+    TrackItem,
+    TrackPage,
+    TrackType,
+)
 from video_harness.protocol.resolve import ResolveStatus
 from video_harness.resolve.links.hosts import Hosts
 from video_harness.resolve.pool import MediaPool
@@ -21,6 +31,7 @@ from video_harness.store.library import Library
 
 T = TypeVar("T")
 _ATTEMPTS = 3
+_ITEMS_PER_READ = 300
 
 
 def replanning(attempt: Callable[[], T]) -> T:
@@ -69,6 +80,23 @@ class Project:
     def timelines(self) -> list[TimelineFacts]:
         """None for a confined caller, since a timeline may hold any footage."""
         return [] if self.caller.confinement else self.ask(ListTimelines(project_id=self.id))
+
+    def read_track(self, timeline_id: str, track_type: TrackType, track: int, offset: int = 0) -> TrackPage:
+        """All of its items from `offset` on, as one page."""
+        items = list[TrackItem]()
+        while True:
+            request = ReadTrack(
+                project_id=self.id,
+                timeline_id=timeline_id,
+                track_type=track_type,
+                track=track,
+                offset=offset + len(items),
+                limit=_ITEMS_PER_READ,
+            )
+            page = replanning(partial(self.ask, request))
+            items += page.items
+            if offset + len(items) >= page.total or not page.items:
+                return structs.replace(page, items=items)
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,12 @@ from typing import Final, NamedTuple
 
 from video_harness.core.timebase import nearest_frame
 from video_harness.edit.selects import Select
-from video_harness.protocol.primitives import ClipInfo, EnsureTimeline, Place, ReadTrack, TrackPage
+from video_harness.protocol.primitives import ClipInfo, EnsureTimeline, Place, TrackPage
 from video_harness.resolve.clip_paths import first_frame_to_place
 from video_harness.resolve.placing import Placing
 from video_harness.resolve.project import Project, replanning
 
 _CLIPS_PER_REQUEST = 50
-_ITEMS_PER_READ = 300
 _AUDIO_ONLY: Final = 2
 
 
@@ -79,10 +78,6 @@ class SoundPlacing:
             self._project.ask(Place(**self._ids, item_count=page.item_count, clips=[each.info for each in missing]))
 
     def _missing(self, track: int, wanted: list[_Wanted]) -> tuple[list[_Wanted], TrackPage]:
-        there, offset = set[tuple[str | None, int | None]](), 0
-        while True:
-            request = ReadTrack(**self._ids, track_type="audio", track=track, offset=offset, limit=_ITEMS_PER_READ)
-            page = replanning(partial(self._project.ask, request))
-            there.update((item.clip_id, item.start) for item in page.items)
-            if (offset := offset + _ITEMS_PER_READ) >= page.total:
-                return [each for each in wanted if (each.info.clip_id, each.info.record_frame) not in there], page
+        page = self._project.read_track(self._placing.timeline.timeline_id, "audio", track)
+        there = {(item.clip_id, item.start) for item in page.items}
+        return [each for each in wanted if (each.info.clip_id, each.info.record_frame) not in there], page
