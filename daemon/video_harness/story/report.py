@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from msgspec import structs
 
+from video_harness.core.listing import some_of
 from video_harness.core.timebase import FrameRange
 from video_harness.protocol.stories import Beat, Story, StoryRange, StoryShot
 from video_harness.search.spans import complement, intersection, union
@@ -58,17 +59,13 @@ def off_beat_cuts(plan: Plan, music_beats: Sequence[int]) -> Iterator[str]:
     pictures = [shot for beat in plan.beats if beat.kind == "picture" for shot in beat.shots]
     cuts = {end for shot in pictures for end in (shot.record_in, shot.record_out)} - {0, plan.frames}
     if music_beats and (off := sorted(cut for cut in cuts - {*music_beats} if music_beats[0] < cut < music_beats[-1])):
-        places = _listed([f"{seconds(plan, cut):g} s" for cut in off])
+        places = some_of([f"{seconds(plan, cut):g} s" for cut in off], _MOST_LISTED)
         yield f"The cut misses the music's beat at {places}, where a line, a length or the footage leaves no room."
 
 
 def _named(beat: Beat) -> str:
     text = beat.text if len(beat.text) <= _NAME_CHARACTERS else beat.text[: _NAME_CHARACTERS - 1] + "…"
     return f"Beat {beat.number} ({text})"
-
-
-def _listed(items: Sequence[str]) -> str:
-    return ", ".join(items[:_MOST_LISTED]) + f" and {len(items) - _MOST_LISTED} more" * (len(items) > _MOST_LISTED)
 
 
 def _best_of(source: Source) -> FrameRange:
@@ -145,6 +142,7 @@ def _notes_on_the_whole(plan: Plan) -> Iterator[str]:
     seen = union(FrameRange(shot.record_in, shot.record_out) for shot in plan.shots if shot.source.kind != "sound")
     if black := intersection([FrameRange(0, plan.frames)], complement(seen)):
         gaps = [f"{seconds(plan, gap.source_in):g} to {seconds(plan, gap.source_out):g} s" for gap in black]
-        yield f"There is no picture from {_listed(gaps)}. Name B-roll for the line that is heard there."
+        places = some_of(gaps, _MOST_LISTED)
+        yield f"There is no picture from {places}. Name B-roll for the line that is heard there."
     if not (plan.music_id or any(plan.is_heard(beat, shot) for beat in plan.beats for shot in beat.shots)):
         yield "The cut is silent. Add a spoken line, or `music`."

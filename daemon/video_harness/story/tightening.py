@@ -11,6 +11,7 @@ from msgspec import structs
 from video_harness.access.confinement import Confined
 from video_harness.access.footage import Footage
 from video_harness.core.errors import MediaOffline
+from video_harness.core.listing import some_of
 from video_harness.core.timebase import FrameRange
 from video_harness.edit.listening import Listener
 from video_harness.edit.selects import Select
@@ -92,8 +93,7 @@ def _notes(select: Select, pieces: Sequence[FrameRange], trimming: Trimming) -> 
     name, facts = select.path.name, select.facts
 
     def places(frames: Sequence[int]) -> str:
-        more = f" and {len(frames) - _MOST_LISTED} more" * (len(frames) > _MOST_LISTED)
-        return ", ".join(map(facts.clock.timecode_at, frames[:_MOST_LISTED])) + more
+        return some_of([*map(facts.clock.timecode_at, frames)], _MOST_LISTED)
 
     if removals := trimming.removals:
         kinds = Counter(_kind(filler) for each in removals for filler in each.fillers or [None])

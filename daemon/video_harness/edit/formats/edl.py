@@ -10,6 +10,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from video_harness.core.errors import LimitExceeded
+from video_harness.core.listing import some_of
 from video_harness.core.marks import ClipMarks, EditorMark
 from video_harness.core.timebase import DAY_S, FrameRange, TimecodeClock, nearest_frame
 from video_harness.edit.flattening import first_sound, seen
@@ -67,12 +68,9 @@ def edl_warnings(timeline: Timeline) -> Iterator[str]:
             )
             break
     if retimed := [each.name for each in clips if each.facts.kind == "video" and each.facts.media_fps != timeline.fps]:
-        names = ", ".join(retimed[:_MOST_NAMED]) + f" and {len(retimed) - _MOST_NAMED} more" * (
-            len(retimed) > _MOST_NAMED
-        )
         yield (
             f"An EDL gives speed lines, which not every program reads, to what is not at its "
-            f"{rate_label(timeline.fps)} fps: {names}. {_REMEDY}"
+            f"{rate_label(timeline.fps)} fps: {some_of(retimed, _MOST_NAMED)}. {_REMEDY}"
         )
     for path in dict.fromkeys(item.path for item in timeline.items if len(_events(item, timeline)) > 1):
         yield (
