@@ -188,6 +188,6 @@ def test_an_unreachable_scheduler_is_named(harness, tmp_path):
 def test_without_the_extra_the_remedy_is_given():
     without_dask = "import sys; sys.modules['distributed'] = None; import video_harness.workers.cluster.link"
     assert (
-        b"pip install 'video-harness[dask]'"
+        b"needs Dask. To install it, see docs/"
         in subprocess.run([sys.executable, "-c", without_dask], capture_output=True).stderr
     )

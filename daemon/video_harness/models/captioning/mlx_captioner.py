@@ -20,7 +20,7 @@ try:
 except ImportError as error:
     raise ModelError(
         f"Captions through MLX need mlx-vlm, which did not load: {first_line(error)}. "
-        "Install it with `pip install 'video-harness[mlx]'`."
+        "To install it, see docs/indexing.md#models."
     ) from error
 
 # Its annotations are narrower than what it takes: they leave out PIL images, for one.

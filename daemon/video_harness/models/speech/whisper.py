@@ -25,7 +25,7 @@ try:
 except ImportError as error:
     raise ModelError(
         f"The speech pass needs mlx-audio, which did not load: {first_line(error)}. "
-        "Install it with `pip install 'video-harness[mlx]'`."
+        "To install it, see docs/indexing.md#models."
     ) from error
 
 # Whisper's authors' signs of a decoding that has gone wrong.

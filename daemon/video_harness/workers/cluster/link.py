@@ -15,7 +15,7 @@ try:
     from distributed import Client, Future, KilledWorker
 except ModuleNotFoundError as error:
     raise ClusterUnavailable(
-        "Indexing on a cluster needs Dask. Install it with `pip install 'video-harness[dask]'`."
+        "Indexing on a cluster needs Dask. To install it, see docs/indexing.md#spread-the-work-over-several-machines."
     ) from error
 
 from video_harness.workers.cluster.worker import Declined, analyse_task
