@@ -24,7 +24,7 @@ sources_checksum() (
             -type f -exec cksum {} + | LC_ALL=C sort | cksum
 )
 
-# Up to 0.2 the program lay in the checkout's .venv.
+# Before 0.2 the program lay in the checkout's .venv.
 is_installed_in_checkout() { [ -f "$root/.venv/installed" ] && [ ! -L "$root/.venv/installed" ]; }
 
 install_copy() {
