@@ -1,6 +1,6 @@
 """Real footage filmed again as 1080p H.264 with a keyframe a second, by a camera that stands, drifts, sways or pans.
 
-A source that is shorter than its take plays on backwards, while the camera and the light go on changing.
+A take holds all of its source. A short one plays on backwards, while the camera and the light go on changing.
 """
 
 import math
@@ -17,7 +17,7 @@ from benchmarks import SHARED_MEDIA, read_labels
 from benchmarks.workloads import EDITED, FPS, HD, cached, edit, frames_of
 from video_harness.media.picture import planes_of
 
-_TAKE_S = 20
+_SHORTEST_TAKE_S = 20
 _GRAIN_LEVELS = 5
 _ENCODERS = {
     "export": {"preset": "veryfast", "crf": "20"},
@@ -97,9 +97,9 @@ class Take(NamedTuple):
 
     def _write(self, path: Path) -> None:
         sources = chain.from_iterable(map(_planes_in, self.sources))
-        if self.kind != "edit":
-            forwards = list(islice(sources, _TAKE_S * FPS))
-            sources = islice(cycle([*forwards, *forwards[-2:0:-1]]), _TAKE_S * FPS)
+        if self.kind != "edit" and frames_of(SHARED_MEDIA / self.sources[0]) < _SHORTEST_TAKE_S * FPS:
+            forwards = list(sources)
+            sources = islice(cycle([*forwards, *forwards[-2:0:-1]]), _SHORTEST_TAKE_S * FPS)
         chance = np.random.default_rng(0)
         grain = chance.integers(_GRAIN_LEVELS, size=(2 * HD[1], HD[0]), dtype=np.uint8)
         with av.open(path, "w") as container:
@@ -154,6 +154,8 @@ TAKES = [
             "footage/sam2_02_cups.mp4": (drifting, "export"),
             "footage/sam2_04_coffee.mp4": (drifting, "camera"),
             "footage/skvideo_carphone_pristine.mp4": (drifting, "export"),
+            "footage/grid_bbaf2n.mpg": (drifting, "phone"),
+            "footage/opencv_cup.mp4": (drifting, "export"),
         },
     ),
     *_takes(
