@@ -13,6 +13,7 @@ from tests.fake_embedder import fake_encoders
 from tests.harness import eventually
 from video_harness.jobs import first_look
 from video_harness.jobs.estimates import Extent, SpeedEstimates, Workload
+from video_harness.jobs.laps import LapTimer
 from video_harness.protocol.jobs import GetJob, Index
 from video_harness.protocol.searching import Search
 
@@ -89,3 +90,10 @@ def test_the_estimate_follows_the_machine_and_the_size_of_the_picture():
     assert estimate_s("picture", hd) + estimate_s("camera", hd) == pytest.approx(1000, rel=0.05)
     assert estimate_s("camera", uhd) > 2 * estimate_s("camera", hd)
     assert estimate_s("sync", uhd) == estimate_s("sync", hd)
+
+
+def test_speed_is_told_neither_from_loading_a_model_nor_from_work_that_is_yet_to_be_reported():
+    timer = LapTimer({"picture": 0, "camera": 0}, began_at=0, models_loaded=1)
+    reports = [(1, 0, 0.25, 1), (12, 0.25, 0.25, 2), (14, 0.25, 1, 2), (16, 0.5, 1, 2), (18, 1, 1, 2), (19, 1, 1, 2)]
+    laps = [timer.lap({"picture": picture, "camera": camera}, now, models) for now, picture, camera, models in reports]
+    assert [*filter(None, laps)] == [({"picture": 0.25, "camera": 0.75}, 4), ({"picture": 0.5, "camera": 0}, 2)]

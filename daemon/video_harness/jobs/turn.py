@@ -8,6 +8,7 @@ from functools import cached_property
 from video_harness.core.errors import Cancelled, HarnessError, ModelError, WorkerFailed
 from video_harness.core.facts import PassName
 from video_harness.jobs.index_job import IndexJob
+from video_harness.jobs.laps import LapTimer
 from video_harness.jobs.recipes import limits_for
 from video_harness.jobs.scheduled_pass import ScheduledPass
 from video_harness.jobs.work_list import FileWork
@@ -27,7 +28,7 @@ class Turn:
     def __init__(self, job: IndexJob, file: FileWork, stores: Stores) -> None:
         self.job, self.place, self._first_name, self._stores = job, file.place, file.pending[0], stores
         self._running: dict[PassName, Analyse] = {}
-        self._measured_at: float | None = None
+        self._timer = LapTimer({}, 0, None)
         self._refresh_at = 0.0
 
     @property
@@ -53,12 +54,12 @@ class Turn:
     def run(self, worker: Worker, should_yield: Callable[[], bool]) -> None:
         """Afterwards its passes are no longer pending, unless it yielded or one failed. Raises what went wrong."""
         job, began_at = self.job, time.monotonic()
-        # Starting a worker and loading its model say nothing of the speed to come.
-        self._measured_at = began_at if worker.loaded_models else None
         if not self._begin():
             return
+        self._timer = LapTimer(self._fractions(), began_at, len(worker.loaded_models) or None)
         tasks = tuple(self._running.values())
-        job.show_activity(f"{', '.join(self._running)}: {self.file.path.name}")
+        doing = ROUGH.label.lower() if ROUGH.name in self._running else ", ".join(self._running)
+        job.show_activity(f"{doing}: {self.file.path.name}")
         together = AnalyseTogether(tasks, settings=tasks[0].settings)
         outcomes: Outcomes = {}
         try:
@@ -114,7 +115,6 @@ class Turn:
             if job.state == "cancelled":  # A download has no checkpoint at which to yield.
                 raise Cancelled("The job was cancelled.")
             job.show_download(progress)
-            self._measured_at = None
             return
         if (name := progress.pass_name) is None:
             job.end_download()
@@ -124,7 +124,8 @@ class Turn:
             self._stores.catalog.refresh(before.media_id)
             self._refresh_at = now + (time.monotonic() - now) / _REFRESH_SHARE
         job.advance(self.place, name, progress.fraction)
-        if (gain := self.file.fraction_of(name) - before.fraction_of(name)) > 0:
-            if self._measured_at is not None:
-                job.record_speed(self.place, dict.fromkeys(self._running, 0.0) | {name: gain}, now - self._measured_at)
-            self._measured_at = now
+        if lap := self._timer.lap(self._fractions(), now, progress.models_loaded):
+            job.record_speed(self.place, *lap)
+
+    def _fractions(self) -> dict[PassName, float]:
+        return {name: self.file.fraction_of(name) for name in self._running}

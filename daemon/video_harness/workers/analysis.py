@@ -159,7 +159,7 @@ class _Company:
 
     def _report(self, name: str, fraction: float) -> None:
         with self._turn:
-            self._toolkit.report(Progress(fraction, pass_name=name))
+            self._toolkit.report(Progress(fraction, pass_name=name, models_loaded=len(self._toolkit.models.names())))
 
     def _stop(self) -> None:
         """The others stop at their next checkpoint, or at once if they are waiting."""

@@ -33,9 +33,11 @@ class Progress(Struct, frozen=True):
     download: str | None = None
     """The model being fetched, when `fraction` is of that and not of the task."""
     stage: str | None = None
-    """What to call the work, if not by its operation's name."""
+    """What to call the work."""
     pass_name: str | None = None
     """The pass whose `fraction` it is."""
+    models_loaded: int = 0
+    """How many the pass's worker holds by now."""
 
 
 class Footprint(Struct, frozen=True):
