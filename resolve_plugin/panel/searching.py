@@ -160,7 +160,7 @@ class Searching:
         self._show_coverage(found)
 
     def _show_coverage(self, found: Json) -> None:
-        self._missing_passes = [way["pass_name"] for way in found["gaps"]]
+        self._missing_passes = coverage.passes_to_run(found)
         self._unindexed_folders = [folder["path"] for folder in found["unindexed_folders"]]
         reading, gaps = coverage.read_as(found), coverage.gaps(found)
         warnings = (found["notes"] if found["searched"] else []) + coverage.moved(found)
@@ -173,7 +173,7 @@ class Searching:
         self._window.set_shown(
             ReadAs=bool(parts),
             SummaryRow=bool(found["hits"] or gaps or found["hidden"]),
-            IndexRest=bool(self._unindexed_folders or (gaps and self._scope.part)),
+            IndexRest=bool(self._unindexed_folders or (coverage.needs_indexing(found) and self._scope.part)),
         )
 
 

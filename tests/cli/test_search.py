@@ -6,10 +6,13 @@ import opentimelineio as otio
 import pytest
 from PIL import Image
 
+from resolve_plugin.panel import coverage
 from tests.clips import read_number, write_numbered_clip
 from tests.harness import eventually
 from tests.in_process import ThreadWorker
+from video_harness.core.serial import to_plain
 from video_harness.operations.library import ListMedia
+from video_harness.protocol.editing import Cut
 from video_harness.protocol.jobs import Index
 from video_harness.protocol.searching import Search
 
@@ -169,6 +172,10 @@ def test_a_pass_that_is_under_way_is_not_asked_for(new_harness, reel, monkeypatc
         harness.call(Index((str(reel),), passes=("objects",)))
         eventually(lambda: any(way.indexing for way in harness.call(Search("people:1")).gaps))
         said = harness.run("search", "people:1").stderr
+        cut = harness.call(Cut(("people:1",), timeline_name="Later", dry_run=True))
+        found = to_plain(harness.call(Search("people:1")))
     finally:
         released.set()
     assert "Objects not searched in 1 clip yet. Indexing is under way." in said and "--passes" not in said
+    assert ["Indexing is under way" in each for each in cut.warnings] == [True]
+    assert coverage.gaps(found) == ["Objects not searched in 1 yet (indexing)"] and not coverage.needs_indexing(found)

@@ -3,6 +3,7 @@
 import shutil
 
 from tests.harness import eventually
+from video_harness.cli.jobs import print_jobs
 from video_harness.jobs import table
 from video_harness.jobs.request_job import RequestJob
 from video_harness.protocol.jobs import GetJob, Index, JobStatus, ListJobs, PauseJob, ResumeJob
@@ -33,3 +34,12 @@ def test_the_jobs_that_ended_last_are_kept_and_searches_push_out_no_indexing(mon
         job.end("done")
     jobs.add(searches[4])
     assert [job.title for job in jobs.all()] == ["index", "1", "0", "4"]
+
+
+def test_a_render_that_failed_as_it_was_saved_is_listed_in_plain_words_and_not_as_whole(capsys):
+    job = RequestJob("story_write", None)
+    assert job.status().stage == "working"
+    job.advance("saving", 1)
+    job.end("failed")
+    print_jobs([job.status()])
+    assert capsys.readouterr().out.split()[6:] == ["write", "or", "render", "a", "story", "-", "failed"]

@@ -68,7 +68,8 @@ def test_one_command_analyses_what_is_new_and_names_what_it_could_not(harness, r
     assert len((reel.parent.parent / "log.csv").read_text().splitlines()) == 6
     printed = harness.run("log", reel.parent, status=1)
     assert printed.stdout.count("reel.mp4") == 4
-    *said, remedy = printed.stderr.splitlines()
+    *said, remedy, for_sounds, for_names = printed.stderr.splitlines()
+    assert "index --passes sounds" in for_sounds and "video-harness people" in for_names
     assert "C0003.MP4" in said[-2] and "faces" in said[-1]
     assert "index --passes" in remedy and "camera" in remedy and "faces" not in remedy
 

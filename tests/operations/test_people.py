@@ -291,12 +291,14 @@ def test_mistakes_are_refused_and_change_nothing(editor):
 def test_on_the_command_line(editor, home):
     run = Harness(home)
     assert "people on" in run.run("people").stdout
-    media_id = editor.add("A1", face(MARIA), face(MARIA, (100, 200)))
+    assert "Nobody was found" in run.run("people", "on", "faces", "--index").stdout
+    media_id = editor.add("A1", face(MARIA), face(MARIA, (100, 105)))
     (person,) = run.json("people")
     assert (person["name"], person["clips"]) == (None, [{"media_id": media_id, "path": str(editor.card / "A1.MP4")}])
     assert run.json("people", "name", person["person_id"], "Maria Ruiz")["name"] == "Maria Ruiz"
     appearance_id = editor.seen("A1").appearance_id
-    assert appearance_id in run.run("people", "show", "maria ruiz").stdout
+    shown = run.run("people", "show", "maria ruiz").stdout
+    assert appearance_id in shown and "under 1 s" in shown
     run.run("people", "split", "Maria Ruiz", appearance_id, "--name", "Ana")
     run.run("people", "forget", "", status=2)
     assert run.json("people", "forget", "Ana")["appearances"] == 1

@@ -12,6 +12,7 @@ from tests.speech import tone, track, tune, write_clip, write_wav
 from video_harness.core.errors import InvalidRequest
 from video_harness.home import Home
 from video_harness.operations.changes import GetVersions
+from video_harness.operations.play_plans import GetPlayPlan
 from video_harness.operations.story_versions import StoryVersions
 from video_harness.protocol.backups import Backup, Restore
 from video_harness.protocol.client import Client
@@ -109,15 +110,22 @@ def test_frames_rated_0_are_taken_last_and_named(shoot):
 
 
 def test_a_story_says_once_that_its_drive_is_offline(shoot):
-    shoot.call(CutStory("Away", 'a cat OR coffee (1s)\n"Nobody believed it"'))
+    shoot.call(CutStory("Away", brief := 'a cat OR coffee (1s)\n"Nobody believed it"'))
     away = shoot.card.rename(shoot.folder / "unplugged")
     try:
-        for request in (GetStory("Away"), CutStory("Away", swap=Swap(1))):
+        swap, later = CutStory("Away", swap=Swap(1)), CutStory("Later", brief)
+        for request in (GetStory("Away"), swap, GetPlayPlan("Away"), later):
             (note,) = (each for each in shoot.call(request).warnings if "offline" in each)
             assert f"C0001.mp4 and {shoot.card / 'C0002.mov'} are offline" in note
     finally:
         away.rename(shoot.card)
-    assert "offline" not in " ".join(shoot.call(GetStory("Away")).warnings)
+    assert "offline" not in " ".join(shoot.call(GetStory("Later")).warnings)
+
+
+def test_a_file_that_a_warning_speaks_of_is_named(shoot):
+    shoot.call(CutStory("Sent", '"We built a rocket" over a rocket'))
+    said = shoot.harness.run("stories", "send", "Sent", "--timeline", "Sent")
+    assert "Sent.edl" in said.stdout and ".edl" in said.stderr
 
 
 def test_a_swap_outlasts_planning_again_and_a_restore(shoot):

@@ -107,9 +107,11 @@ def test_sound_runs_on_under_b_roll_and_music_ducks_through_stills_and_gaps(page
     b_roll |= {"start_s": 0.5, "end_s": 1.25, "picture_track": 2}
     still |= {"start_s": 2.5, "end_s": 3}
     music |= {"start_s": 0, "end_s": 3, "sound_track": 2, "levels": [(2, 0.25), (2.25, 1)]}
+    plan["lowered_db"] = 12.2
     sign_in(page, library)
 
     seen = page.evaluate(PLAY_THROUGH, plan | {"cues": [spine, music, b_roll, still], "frames": 72, "length_s": 3})
+    expect(page.locator(".player-remark")).to_contain_text("Plays 12 dB quieter")
 
     runs = [(name, next(frames)["frame"]) for name, frames in groupby(seen, key=lambda each: each["name"])]
     assert runs == [("C0001.MP4", 0), ("A001.mov", 12), ("C0001.MP4", 30), (None, 48), ("DSC001.png", 60)]

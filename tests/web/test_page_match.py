@@ -9,7 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.clips import numbered_image, write_clip
-from tests.web.test_page import MARKUP, button, expect_player_at, sign_in
+from tests.resolve_double import ResolveDouble
+from tests.resolve_hosts import running_host
+from tests.web.test_page import MARKUP, button, expect_notice, expect_player_at, sign_in
 
 
 @pytest.mark.slow
@@ -40,3 +42,16 @@ def test_each_shot_shows_its_source_or_why_it_has_none(page, harness, reel, tmp_
         page.locator("#match-formats button", has_text="OTIO").click()
     (clip,) = otio.adapters.read_from_string(download.value.path().read_text()).video_tracks()[0].find_clips()
     assert (clip.source_range.start_time.value, clip.source_range.duration.value) == (source["source_in"], 30)
+
+    page.locator("#send-match").dblclick()
+    expect_notice(page, "Resolve is not connected, so this was saved as a file.")
+    with page.expect_download() as download:
+        page.locator("#notices button.primary").click()
+    assert len(otio.adapters.read_from_string(download.value.path().read_text()).video_tracks()[0].find_clips()) == 1
+    double = ResolveDouble(timeline_fps=25)
+    with running_host("python", double, harness.home):
+        expect(page.locator("#resolve-status")).to_have_attribute("data-state", "ready")
+        page.locator("#send-match").dblclick()
+        expect_notice(page, "is built in Resolve.")
+        expect(page.locator("#notices")).not_to_contain_text("not connected")
+    assert len(double.timeline(f"{MARKUP} matched").items("video")) == 1

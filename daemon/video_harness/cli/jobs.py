@@ -10,6 +10,32 @@ from video_harness.protocol.jobs import CancelJob, JobStatus, ListJobs, PauseJob
 from video_harness.protocol.watching import ListWatched
 
 _JOB_ACTIONS = {"pause": PauseJob, "resume": ResumeJob, "cancel": CancelJob}
+_WORK = {
+    "clip_search_visual": "search",
+    "clip_shots": "describe shots",
+    "cut_sheet": "draw a cut's sheet",
+    "index_raw": "index RAW clips",
+    "log_export": "write the log",
+    "log_outline": "read the log",
+    "marker_clear": "clear markers",
+    "marker_upsert": "add markers",
+    "match": "match an edit",
+    "match_export": "export a matched edit",
+    "match_send": "send a matched edit",
+    "model_fetch": "download models",
+    "play_plan": "get a cut ready to play",
+    "render": "render a movie",
+    "resolve_pool": "read Resolve's media pool",
+    "searches_run": "search",
+    "story": "plan or send a story",
+    "story_export": "export a story",
+    "story_write": "write or render a story",
+    "timeline_cut_from_visual": "cut",
+    "timeline_place": "build a timeline",
+    "used_update": "read which frames are used",
+    "vlm_describe": "answer a question",
+}
+"""A slow call's job has its operation's name as its title. These are the names that do not explain themselves."""
 
 
 @command("jobs")
@@ -36,11 +62,22 @@ def print_jobs(statuses: list[JobStatus]) -> None:
     if not statuses:
         say("No jobs.")
         return
-    rows = ([job.job_id[:8], job.title, f"{job.progress:.0%}", _estimates(job), job.stage] for job in statuses)
+    rows = ([job.job_id[:8], _work(job), _done(job), _estimates(job), job.stage] for job in statuses)
     print_table(["Job", "Work", "Done", "Left", "Stage"], rows)
     for job in statuses:
         for line in filter(None, [job.error and job.error.message, *job.warnings]):
             warn(f"{job.job_id[:8]}: {line}")
+
+
+def _work(job: JobStatus) -> str:
+    return _WORK.get(job.title, job.title.replace("_", " ")) if job.title.isidentifier() else job.title
+
+
+def _done(job: JobStatus) -> str:
+    """Only a job that has succeeded reads 100%."""
+    if job.status == "failed":
+        return "-"
+    return f"{job.progress if job.status == 'done' else min(job.progress, 0.99):.0%}"
 
 
 def _estimates(job: JobStatus) -> str:

@@ -19,7 +19,7 @@ from video_harness.protocol.log import Log, LoggedShot, LogPage, format_of
 from video_harness.protocol.overview import GetOverview, Overview
 
 _LOGGED_AT_ONCE = 1000
-_NOT_OFFERED = (*PERSONAL_PASSES, "sounds")
+_OFFERED_APART = (*PERSONAL_PASSES, "sounds")
 """Nobody should have faces measured by pasting a command, and the model for sounds has to be put in place by hand."""
 
 
@@ -44,8 +44,13 @@ def log(paths: tuple[str, ...], file: str | None, overwrite: bool) -> int:
         warn(note)
     if page.gaps:
         warn(words.gaps_sentence(page.gaps))
-    if offered := ",".join(gap.pass_name for gap in page.gaps if gap.pass_name not in _NOT_OFFERED):
-        warn(f"To add to the log, run `{shlex.join(['video-harness', 'index', '--passes', offered, *paths])}`.")
+    if offered := ",".join(gap.pass_name for gap in page.gaps if gap.pass_name not in _OFFERED_APART):
+        warn(f"To add to the log, run `{_index_command(offered, paths)}`.")
+    lacking = {gap.pass_name for gap in page.gaps}
+    if "sounds" in lacking:
+        warn(f"For sounds, run `{_index_command('sounds', paths)}`. If its model is missing, it says where to get it.")
+    if "faces" in lacking:
+        warn("For names, see `video-harness people`.")
     return status
 
 
@@ -59,6 +64,10 @@ def overview(paths: tuple[str, ...]) -> None:
         warn("Nothing is indexed there yet. Run `video-harness index FOLDER`.")
     elif found.sampled < found.clips:
         warn(f"From a sample of {found.sampled} of the {count(found.clips, 'clip')}. Name a folder to look closer.")
+
+
+def _index_command(passes: str, paths: tuple[str, ...]) -> str:
+    return shlex.join(["video-harness", "index", "--passes", passes, *paths])
 
 
 def _analyse_new_files(paths: tuple[str, ...]) -> int:

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import click
+from msgspec import structs
 
 from video_harness.cli.calls import call, follow
 from video_harness.cli.command import MEDIA, TEXT, group
@@ -123,7 +124,7 @@ def forget(person_id: str | None) -> None:
     if person_id is None and sys.stdin.isatty() and sys.stdout.isatty():
         click.confirm("Erase every face, voice and name, from the automatic backups too?", abort=True, err=True)
     gone = call(ForgetPeople(person_id, everyone=person_id is None))
-    who = "1 person" if gone.people == 1 else f"{gone.people:,} people"
+    who = _people(gone.people)
     show(gone, lambda: say(f"Erased {who}: {count(gone.appearances, 'appearance')} in {count(gone.clips, 'clip')}."))
     for note in gone.notes:
         warn(note)
@@ -140,7 +141,9 @@ def turn_on(which: str | None, index: bool) -> None:
         warn(f"{drive} is not connected, so its footage is left out. Connect it, and run this again.")
     if state.job_id and (failure := follow(state.job_id).error):
         raise error_from(failure.code, failure.message)
-    show(state, lambda: _print_state(state))
+    if index:
+        state = structs.replace(call(GetRecognition()), job_id=state.job_id, absent_drives=state.absent_drives)
+    show(state, lambda: (_print_found if index else _print_state)(state))
 
 
 @people.command("off")
@@ -164,6 +167,23 @@ def _print_state(state: Recognition) -> None:
     say(f"The faces pass is {'on' if state.faces else 'off'}, and speakers is {'on' if state.speakers else 'off'}.")
 
 
+def _print_found(state: Recognition) -> None:
+    _print_state(state)
+    if state.people:
+        say(f"The footage has {_people(state.people)}. `video-harness people` lists them, to be named.")
+    else:
+        say("Nobody was found to list.")
+
+
+def _people(number: int) -> str:
+    return "1 person" if number == 1 else f"{number:,} people"
+
+
+def _length(seconds: float) -> str:
+    """A photo has no length, and a glimpse would be rounded to none."""
+    return "under 1 s" if seconds < 1 else duration(seconds)
+
+
 def _print_people(listed: list[ListedPerson], state: Recognition) -> None:
     if listed:
         print_table(["Person", "Name", "Clips", "Seen", "Heard", "Longest in"], map(_row_of, listed))
@@ -174,8 +194,8 @@ def _print_people(listed: list[ListedPerson], state: Recognition) -> None:
 
 
 def _row_of(person: ListedPerson) -> list[object]:
-    seen = duration(person.seconds_seen) if person.faces else "-"
-    heard = duration(person.seconds_heard) if person.voices else "-"
+    seen = _length(person.seconds_seen) if person.faces else "-"
+    heard = _length(person.seconds_heard) if person.voices else "-"
     return [person.person_id, person.name or "-", person.clip_count, seen, heard, Path(person.clips[0].path).name]
 
 
@@ -184,7 +204,7 @@ def _print_appearances(page: PersonPage) -> None:
     print_table(
         ["Appearance", "Kind", "From", "Length", "Frame", "File"],
         [
-            [each.appearance_id, each.kind, each.timecode_in, duration(each.seconds), each.frame, each.path]
+            [each.appearance_id, each.kind, each.timecode_in, _length(each.seconds), each.frame, each.path]
             for each in page.appearances
         ],
     )

@@ -33,10 +33,10 @@ def deliver(story: Story, writing: WriteStory | None, *, dry_run: bool = False) 
     if writing and story.frames and not dry_run:
         result = call(writing)
     result = structs.replace(result, warnings=list(dict.fromkeys(story.warnings + result.warnings)))
-    for warning in result.warnings:
-        warn(warning)
     as_json = to_plain(result) | {"story": structs.replace(story, sent=None)}
     show(as_json, lambda: _describe(story, result, dry_run))
+    for warning in result.warnings:  # Afterwards, since they may speak of the files.
+        warn(warning)
 
 
 def _as_planned(story: Story) -> CutResult:
@@ -60,7 +60,8 @@ def _describe(story: Story, result: CutResult, dry_run: bool) -> None:
     if result.movie:
         say(describe_movie(result.movie))
     elif result.file:
-        say(f"Wrote {result.file}. {result.notice or ''}".rstrip())
+        others = ", ".join(Path(each).name for each in result.files if each != result.file)
+        say(f"Wrote {result.file}{f', and beside it {others}' * bool(others)}. {result.notice or ''}".rstrip())
     elif result.status == "placed":
         say(f"It is the timeline {result.timeline_name} in Resolve.")
     if not dry_run:

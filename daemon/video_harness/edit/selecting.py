@@ -18,6 +18,7 @@ from video_harness.core.timebase import FrameRange
 from video_harness.edit.good_sound import GoodSound
 from video_harness.edit.hit_edges import HitEdges
 from video_harness.edit.missing import MissingClips
+from video_harness.edit.offline import offline_notes
 from video_harness.edit.selects import Select
 from video_harness.protocol.editing import Shaping
 from video_harness.protocol.resolve import SourceRange
@@ -26,6 +27,7 @@ from video_harness.search.people.cast import Cast
 from video_harness.search.same_event import SameEvent, is_speech
 from video_harness.search.searcher import Searcher
 from video_harness.store.clip import Clip
+from video_harness.store.library.locations import Whereabouts
 
 # A weaker boundary joins two pictures of nearly the same colours, as a jump cut does.
 _SIGNIFICANT_STRENGTH = 0.1
@@ -97,8 +99,12 @@ class Selector(Confined):
         for note in found.notes:
             self._caller.warn(note)
         for way in found.gaps:
-            remedy = f"Index them with the {way.pass_name} pass."
-            self._caller.warn(f"{way.label} not searched in {way.not_searched} of the clips. {remedy}")
+            if way.indexing:
+                advice = "Indexing is under way: repeat this once it ends."
+                self._caller.warn(f"{way.label} not searched in {way.indexing} of the clips yet. {advice}")
+            if (lacking := way.not_searched - way.indexing) > 0:
+                remedy = f"Index them with the {way.pass_name} pass."
+                self._caller.warn(f"{way.label} not searched in {lacking} of the clips. {remedy}")
         if (unsearched := found.indexing - found.rough) > 0:
             self._caller.warn(f"Not indexed yet, and so not searched: {unsearched} of the clips. Repeat once they are.")
         for folder in found.unindexed_folders:
@@ -118,12 +124,12 @@ class Selector(Confined):
 
     def for_ranges(self, ranges: Iterable[SourceRange], placing: Shaping | None = None) -> list[Select]:
         """If `placing` is given, the ends of search hits are adjusted as it asks."""
+        places = list[Whereabouts]()
 
         @cache
         def described(name: str) -> tuple[Media, MediaFacts, Clip | None, Cast]:
             media = self._footage.named(name)
-            if drive := media.whereabouts.absent_drive:
-                self._caller.warn(f"{media.whereabouts.path} is offline. Connect {drive} to see it.")
+            places.append(media.whereabouts)
             cast = Cast.of(self._visible.seen_in(media.media_id))
             return media, self._footage.facts(media), self._footage.clip(media.media_id), cast
 
@@ -154,6 +160,8 @@ class Selector(Confined):
                 marks=marks_of(media.media_id),
             )
             selects.append(self._good_sound.added_to(select) if placing and placing.good_sound else select)
+        for note in offline_notes(places):
+            self._caller.warn(note)
         return selects
 
 

@@ -11,6 +11,8 @@ from video_harness.jobs.table import Job
 from video_harness.protocol.jobs import Failure, JobStatus
 from video_harness.workers.toolkit import Progress
 
+_UNNAMED_STAGE = "working"
+
 
 class Stage:
     """What is being done now, and how long the rest will take at the speed so far."""
@@ -44,7 +46,7 @@ class RequestJob(Job):
         self.failure: Failure | None = None
         self.media_ids: set[str] = set()
         """Those that its request named, and that its result may therefore show or quote."""
-        self._stage = Stage(title)
+        self._stage = Stage(_UNNAMED_STAGE)
         self._download: Stage | None = None
 
     def start(self, work: Callable[[], object]) -> None:
@@ -62,7 +64,7 @@ class RequestJob(Job):
         elif self._download:
             self.advance(self._stage.name, self._stage.fraction)
         else:
-            self.advance(progress.stage or self.title, progress.fraction)
+            self.advance(progress.stage or _UNNAMED_STAGE, progress.fraction)
 
     def status(self) -> JobStatus:
         running, stage = self.state == "running", self._download or self._stage

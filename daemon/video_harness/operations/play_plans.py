@@ -1,5 +1,6 @@
 """What the page needs to play a story or a selects list from end to end, without rendering it."""
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -50,6 +51,8 @@ class PlayPlan(Struct, kw_only=True):
     drop_frame: bool
     cues: list[Cue]
     """In order of their starts."""
+    lowered_db: float
+    """A browser can only turn sound down, so a mix that turns some up is played this much lower as a whole."""
     warnings: list[str]
 
 
@@ -64,6 +67,7 @@ class GetPlayPlan(Request[PlayPlan], frozen=True):
 @operation(Door.HTTP, slow=True, read_only=True)
 def play_plan(request: GetPlayPlan, caller: Caller, footage: Footage, timelines: NamedTimelines) -> PlayPlan:
     timeline = timelines.of(request.name, kind=request.kind)
+    loudest = max([1, *(level.gain for item in timeline.items for level in item.levels)])
     return PlayPlan(
         name=timeline.name,
         media_fps=timeline.fps,
@@ -72,15 +76,13 @@ def play_plan(request: GetPlayPlan, caller: Caller, footage: Footage, timelines:
         timecode_start_count=timeline.clock.start_count,
         timecode_labels_per_second=timeline.clock.labels_per_second,
         drop_frame=timeline.clock.drop_frame,
-        cues=sorted(_cues(timeline, footage), key=lambda cue: cue.start_s),
+        cues=sorted(_cues(timeline, footage, loudest), key=lambda cue: cue.start_s),
+        lowered_db=round(20 * math.log10(loudest), 1),
         warnings=list(dict.fromkeys([*caller.warnings, *timeline.warnings])),
     )
 
 
-def _cues(timeline: Timeline, footage: Footage) -> Iterator[Cue]:
-    # A browser can only turn sound down, so a mix that turns some up is played lower as a whole.
-    loudest = max([1, *(level.gain for item in timeline.items for level in item.levels)])
-
+def _cues(timeline: Timeline, footage: Footage, loudest: float) -> Iterator[Cue]:
     def cue_of(item: Item, select: Select, name: str, source_frame: Fraction | int) -> Cue:
         media = footage.named(name)
         drive, levels = media.whereabouts.absent_drive, item.levels or [Level(0, 1)]
@@ -96,7 +98,7 @@ def _cues(timeline: Timeline, footage: Footage) -> Iterator[Cue]:
             picture_track=None,
             sound_track=None,
             levels=[(float((item.record_in + frame) / timeline.fps), gain / loudest) for frame, gain in levels],
-            problem=drive and f"It is offline. Connect {drive} to play it.",
+            problem=drive and f"Connect {drive}, which is offline.",
         )
 
     for item, select in zip(timeline.items, timeline.selects, strict=True):

@@ -8,6 +8,7 @@ from fractions import Fraction
 from video_harness.access.caller import Caller
 from video_harness.access.confinement import Confined
 from video_harness.core.timebase import nearest_standard_rate, parse_rate
+from video_harness.edit.offline import is_offline_note
 from video_harness.protocol.briefs import Brief, parse_brief
 from video_harness.protocol.stories import StoryOptions
 from video_harness.story.casting import Casting
@@ -59,7 +60,8 @@ class Planner(Confined):
         if music and plan.frames:
             self._selects.of(plan)  # Says what is amiss with the music.
             plan.notes += off_beat_cuts(plan, music_beats)
-        plan.notes += self._caller.warnings
+        # What is offline is said afresh whenever the story is shown.
+        plan.notes += [note for note in self._caller.warnings if not is_offline_note(note)]
         return plan
 
 

@@ -69,7 +69,7 @@ class Shelf(Confined):
                 places[media_id] = self._footage.named(media_id).whereabouts
         story = story_of(*kept, {media_id: str(place.path) for media_id, place in places.items()})
         in_cut = {kept.plan.music_id, *(shot.source.media_id for shot in kept.plan.shots)}
-        story.warnings += offline_notes((places[each] for each in places if each in in_cut), "to see the cut")
+        story.warnings += offline_notes(places[each] for each in places if each in in_cut)
         return story
 
     @property

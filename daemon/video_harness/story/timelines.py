@@ -69,15 +69,15 @@ class StorySelects(Confined):
 
     def _level(self, selects: list[Select], places: list[int]) -> list[tuple[str, Speaking]]:
         """Changes those of them that hold speech, and gives that with its clip's name."""
-        spoken = []
+        spoken = list[tuple[str, Speaking]]()
         for speaking in self._leveller.speaking_in([selects[place] for place in places]):
             for place in (places[each] for each in speaking.places):
                 if position := selects[place].position:
                     position = structs.replace(position, levels=speaking.levels)
                     selects[place] = structs.replace(selects[place], position=position)
-            spoken.append((name := selects[places[speaking.places[0]]].path.name, speaking))
-            if not speaking.is_readable:
-                self._caller.warn(f"The speech in {name} is not levelled, since it cannot be read now.")
+            spoken.append((selects[places[speaking.places[0]]].path.name, speaking))
+        if names := ", ".join(dict.fromkeys(name for name, speaking in spoken if not speaking.is_readable)):
+            self._caller.warn(f"The speech in {names} is not levelled, since it cannot be read now.")
         return spoken
 
     def _is_there(self, media_id: str) -> bool:

@@ -7,7 +7,6 @@ import { addPass } from "./indexing.js";
 import { worded } from "./messages.js";
 import { downloadNote } from "./models.js";
 import { currentScope } from "./scope.js";
-import { runningJobs } from "./state.js";
 import { count, joined } from "./words.js";
 
 const PREFIXES = { wording: "said or written: ", without: "without: " };
@@ -35,13 +34,15 @@ function waysLine({ ways, gaps }) {
   const applicable = ways.filter((way) => way.searched + way.not_searched > 0);
   if (!applicable.length) return null;
   const text = joined(...applicable.map(wayText));
-  const offers = runningJobs().length ? [] : gaps.map(offerToClose);
+  const offers = gaps.filter((way) => way.not_searched > way.indexing).map(offerToClose);
   return h("p.row.wraps", {}, h(gaps.length ? "span.warning" : "span.dim", {}, text), offers);
 }
 
-function wayText({ label, searched, not_searched }) {
+function wayText({ label, searched, not_searched, indexing }) {
   if (!not_searched) return `${label} searched`;
-  return searched ? `${label} not searched in ${count(not_searched, "clip")}` : `${label} not searched`;
+  const text = searched ? `${label} not searched in ${count(not_searched, "clip")}` : `${label} not searched`;
+  if (!indexing) return text;
+  return indexing < not_searched ? `${text} (indexing ${count(indexing, "clip")})` : `${text} yet (indexing)`;
 }
 
 function offerToClose({ pass_name, label }) {

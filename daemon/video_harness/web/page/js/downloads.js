@@ -4,7 +4,7 @@ import { action } from "./actions.js";
 import { call } from "./api.js";
 import { h } from "./dom.js";
 import { resolve } from "./state.js";
-import { notify } from "./notices.js";
+import { notify, withdraw } from "./notices.js";
 import { nameOf } from "./words.js";
 
 export function saveDocument({ file_name, text, warnings }) {
@@ -16,6 +16,7 @@ export function saveDocument({ file_name, text, warnings }) {
 /** Says what became of a story or a matched edit that was sent to Resolve. */
 export function reportCut(sent) {
   if (sent.file) return offerToImport(sent);
+  withdraw("import"); // It says that Resolve is not connected.
   const outcome = sent.appended ? "is built in Resolve" : "is in Resolve already";
   notify(`“${sent.timeline_name}” ${outcome}.`, { warnings: sent.warnings });
 }

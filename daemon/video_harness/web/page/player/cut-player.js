@@ -221,9 +221,11 @@ export class CutPlayer extends EventTarget {
   }
 
   #showPlan() {
-    const broken = this.#plan.cues.filter((cue) => cue.problem);
-    const lines = new Set(broken.map(({ name, problem }) => `${name} is passed over. ${problem}`));
-    this.#problems.replaceChildren(...[...lines].map((line) => part("p", "problem", line)));
+    const { cues, lowered_db } = this.#plan;
+    const problems = new Set(cues.map((cue) => cue.problem).filter(Boolean));
+    this.#problems.replaceChildren(...[...problems].map((problem) => part("p", "problem", passedOver(cues, problem))));
+    const lowered = `Plays ${Math.round(lowered_db)} dB quieter here than in a movie or in Resolve, with the same balance.`;
+    if (lowered_db >= 1) this.#problems.append(part("p", "remark", lowered));
     this.#layers.showPlan(this.#plan);
   }
 
@@ -241,6 +243,11 @@ function gainAt(levels, seconds) {
   if (next <= 0) return levels.at(next)[1];
   const [[fromS, from], [toS, to]] = [levels[next - 1], levels[next]];
   return from + ((to - from) * (seconds - fromS)) / (toS - fromS);
+}
+
+function passedOver(cues, problem) {
+  const names = new Set(cues.filter((cue) => cue.problem === problem).map((cue) => cue.name));
+  return `${new Intl.ListFormat("en-GB").format(names)} ${names.size > 1 ? "are" : "is"} passed over. ${problem}`;
 }
 
 function write(element, text) {
