@@ -1,9 +1,12 @@
 import shutil
 
+import numpy as np
 import pytest
 
+from tests.clips import write_clip
 from tests.fake_embedder import fake_detector
 from tests.passes.test_twins import SIZE, write_original, write_twin
+from video_harness.core.detections import Box, Detection
 from video_harness.core.errors import ModelError
 from video_harness.core.serial import from_plain
 from video_harness.passes.indexing import digest_of
@@ -39,7 +42,8 @@ def test_a_stopped_pass_goes_on_and_looks_at_each_moment_once(reel_file, task_fo
     assert [analyse(task, toolkit) for _ in range(4)] == [False, False, False, True]
     clip = digest_of(read_sidecar(sidecar_path(task.sidecar_folder, task.media_id))).clip
     kinds = [[each.kind for each in clip.objects_at(moment.source_frame)] for moment in clip.moments]
-    assert (kinds, len(shown)) == ([["cat"], ["cup"], [], ["person"]], 4)
+    assert kinds == [["cat"], ["cup"], [], ["person"]]
+    assert len(shown) == 4 + 3  # Those with nobody in them move, and so get a second look.
 
 
 def test_it_reads_the_proxy(tmp_path, task_for, toolkit, shown):
@@ -97,3 +101,20 @@ def test_without_the_model_every_picture_is_searchable_and_the_next_index_catche
 def test_a_real_worker_counts_the_astronaut(harness, reel):
     index(harness, reel)
     assert spans(harness, "people:1") == [(150, 200)]
+
+
+@pytest.mark.parametrize("seen_from", [70, 130], ids=["crosses one moment", "stays into the next"])
+def test_nobody_is_claimed_only_until_someone_comes_in(harness, tmp_path, monkeypatch, seen_from):
+    """The figure is small, so it does not begin a moment of its own."""
+    there = range(seen_from, 85) if seen_from < 85 else range(seen_from, 400)
+    room = np.random.default_rng(0).integers(60, 110, (18, 32, 1), np.uint8).repeat(10, 0).repeat(10, 1).repeat(3, 2)
+    visited = room.copy()
+    visited[80:104, 150:160] = 255
+    path = write_clip(tmp_path / "room.mp4", (visited if frame in there else room for frame in range(400)), fps=10)
+    person = Detection("person", 0.99, Box(0.45, 0.45, 0.05, 0.15))
+    monkeypatch.setattr(fake_detector.Detector, "detect", lambda _, image: [person] * bool(np.max(image) > 200))
+    index(harness, path)
+    empty = spans(harness, "people:0")
+    assert empty[0][0] == 0 and seen_from - 5 <= empty[0][1] <= seen_from
+    assert not any(start < there.stop and there.start < stop for start, stop in empty)
+    assert there.stop == 400 or spans(harness, "-person") == empty

@@ -12,6 +12,7 @@ from video_harness.core.errors import BadMedia, ModelError
 from video_harness.media import sweep
 from video_harness.media.text_tracking import Box, Line
 from video_harness.models.loading import ModelSpec
+from video_harness.passes.growing_clip import GrowingClip
 from video_harness.passes.table import record_types
 from video_harness.store.sidecar import read_sidecar, sidecar_path
 from video_harness.store.sidecar.whole_run import WholeRun
@@ -63,12 +64,12 @@ def alone(clip, tmp_path_factory):
 def test_together_they_share_one_sweep_and_the_sampled_frames(clip, alone, tmp_path, monkeypatch):
     calls, glimpses_of = Counter(), sweep.glimpses_of
     monkeypatch.setattr(sweep, "glimpses_of", lambda *given: calls.update(["sweep"]) or glimpses_of(*given))
-    monkeypatch.setattr(
-        "video_harness.passes.objects.detecting.cheapest_view", lambda *_: pytest.fail("It decoded a sample again.")
-    )
+    taken, take = [], GrowingClip.take_sample
+    monkeypatch.setattr(GrowingClip, "take_sample", lambda *given: taken.append(image := take(*given)) or image)
     tasks = tasks_for(clip, tmp_path)
     assert analyse_together(tasks, Toolkit()) == dict.fromkeys(PASSES, True)
     assert (runs_of(tasks), calls) == (alone, {"sweep": 1})
+    assert taken and all(taken)
 
 
 @pytest.mark.slow

@@ -63,6 +63,7 @@ class HitEdges:
             return span
         (query,) = self._encoder.words(subject)
         refined = refine(clip, vectors @ query, span, lambda at: float(self._encoder.frame(media, at) @ query))
-        # The bicycle may still be there when Maria has gone, or in frames that are used.
-        is_bounded = asks_about_use([asked]) or any(each.filter.names_by for each in asked.conditions)
+        # The bicycle may still be there when Maria has gone, when someone has come, or in frames that are used.
+        is_filtered = any(each.filter.names_by or each.filter.needs for each in asked.conditions)
+        is_bounded = is_filtered or asked.excluded or asks_about_use([asked])
         return refined.clamped_to(span) if is_bounded else refined

@@ -67,7 +67,8 @@ def digest_of(sidecar: Sidecar) -> Digest:
         rough_from=sharp_to if glances else None,
         passages=_only(Passage, found),
         damaged=sorted({record.span for record in scan.all(Damage)}) if scan else [],
-        sightings=Sightings.of(_only(Sighting, found)),
+        sightings=Sightings.of([each for each in _only(Sighting, found) if not each.is_change]),
+        changes=Sightings.of([each for each in _only(Sighting, found) if each.is_change]),
     )
     summary = Summary(
         finished={name: run.recipe for name, run in runs.items() if run.finished},

@@ -151,7 +151,8 @@ class Ranking:
         matches = matches_in(clip, vectors, self.spans.get(media_id, EVERY_FRAME))
         turns = self.exclusions.turns.get(media_id)
         admitted = (kept_to(turns, match) for match in matches if self.exclusions.admits(match, vectors))
-        found = list(itertools.islice(admitted, self.count))
+        clear = (part for match in admitted for part in self.exclusions.clear_parts(match, vectors))
+        found = list(itertools.islice(clear, self.count))
         return found if found and self.is_findable(media_id) else []
 
 

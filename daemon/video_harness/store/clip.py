@@ -101,6 +101,8 @@ class Clip(Struct, frozen=True, kw_only=True):
     passages: list[Passage]
     damaged: list[FrameRange]
     sightings: Sightings = field(default_factory=Sightings)
+    changes: Sightings = field(default_factory=Sightings)
+    """Where something may come or go that no sampled frame shows. None crosses a cut."""
     as_heard: list[Passage] = []
     """Its sentences before the editor's corrections, if any have changed them."""
     rough_from: int | None = None

@@ -1,7 +1,7 @@
 """The objects that were seen in one frame, packed so that a clip with thousands of them still loads at once."""
 
 import struct
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator, Sequence
 
 from msgspec import Struct, structs
@@ -22,6 +22,8 @@ class Sighting(Struct, frozen=True):
     detections: Sequence[Detection]
     pass_name: str = ""
     """Filled in when it is indexed."""
+    is_change: bool = False
+    """Its range is unlike the sampled frames around it, and its objects are those of any frames seen inside it."""
 
 
 class _PackedSighting(Struct, frozen=True, array_like=True):
@@ -57,6 +59,12 @@ class Sightings(Struct, frozen=True, array_like=True):
         if place < 0 or frame >= (found := self.packed[place]).source_out:
             return None
         return Sighting(FrameRange(found.source_in, found.source_out), found.frame, list(self._unpack(found, kinds)))
+
+    def overlapping(self, span: FrameRange, kinds: Container[str]) -> Iterator[Sighting]:
+        """With their objects of those kinds."""
+        first = bisect_right(self.packed, span.source_in, key=lambda each: each.source_out)
+        for each in self.packed[first : bisect_left(self.packed, span.source_out, key=lambda each: each.source_in)]:
+            yield Sighting(FrameRange(each.source_in, each.source_out), each.frame, list(self._unpack(each, kinds)))
 
     def best_scores(self) -> dict[str, float]:
         """For each kind."""

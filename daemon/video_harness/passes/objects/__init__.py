@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from video_harness.models.specs import DetectorSpec
 from video_harness.passes.declaration import Pass, Step, Work
-from video_harness.passes.objects.people import count_people
+from video_harness.passes.objects.counting import by_shot, joined_changes, people_through
 from video_harness.store.clip import LabelledRange, Searchable
 from video_harness.store.sidecar import Run
 from video_harness.store.sidecar.records import ObjectsSeen
@@ -21,14 +21,16 @@ def _run(work: Work) -> Iterator[Step]:
 
 
 def _index(run: Run) -> Iterator[Searchable]:
+    moments = run.all(ObjectsSeen)
+    yield from (Sighting(seen.span, seen.source_frame, seen.objects) for seen in moments)
     counted: list[LabelledRange] = []
-    for seen in run.all(ObjectsSeen):
-        yield Sighting(seen.span, seen.source_frame, seen.objects)
-        people = count_people(seen.objects)
-        span, label = seen.span, PERHAPS_ONE if people is None else str(people)
-        if counted and (counted[-1].label, counted[-1].span.source_out) == (label, span.source_in):
-            span = counted.pop().span.extended_to(span)
-        counted.append(LabelledRange(span, label))
+    for shot in by_shot(moments):
+        yield from (changes := joined_changes(shot))
+        for span, people in people_through(shot, changes):
+            label = PERHAPS_ONE if people is None else str(people)
+            if counted and (counted[-1].label, counted[-1].span.source_out) == (label, span.source_in):
+                span = counted.pop().span.extended_to(span)
+            counted.append(LabelledRange(span, label))
     yield from counted
 
 
@@ -36,6 +38,7 @@ OBJECTS = Pass(
     name="objects",
     label="Objects",
     description="Finds and counts the people and everyday things in each moment.",
+    version=2,
     needs=("picture",),
     keeps_pace=True,
     reads="picture",

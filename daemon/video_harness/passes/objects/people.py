@@ -7,6 +7,8 @@ from video_harness.core.detections import Detection
 PERSON = "person"
 COUNTED_SCORE = 0.85
 """See docs/benchmarks.md#objects. Counts are stored in the catalog, so a change needs a new layout version."""
+PASSING_SCORE = 0.5
+"""Enough to rule out a range whose sampled frame showed no such thing."""
 
 
 def people_among(detections: Iterable[Detection]) -> list[Detection]:
@@ -19,3 +21,7 @@ def count_people(detections: Sequence[Detection]) -> int | None:
     if counted := people_among(detections):
         return len(counted)
     return None if any(each.kind == PERSON for each in detections) else 0
+
+
+def shows_a_passer_by(detections: Iterable[Detection]) -> bool:
+    return any(each.kind == PERSON and each.score >= PASSING_SCORE for each in detections)

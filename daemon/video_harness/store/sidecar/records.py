@@ -116,9 +116,21 @@ class Damage(Ranged, frozen=True, kw_only=True, tag="damage"):
     pass
 
 
+class Change(Struct, frozen=True, kw_only=True):
+    """A part of a moment that is unlike its sampled frame."""
+
+    source_in: int
+    source_out: int
+    objects: list[Detection]
+    """The surest of each kind in the frames of it that were looked at, if any were."""
+
+
 class ObjectsSeen(Ranged, frozen=True, kw_only=True, tag="objects"):
     source_frame: int
     objects: list[Detection]
+    changes: list[Change] = []
+    continues: bool = False
+    """It is in the same shot as the moment before."""
 
 
 class CaptionRecord(Ranged, frozen=True, kw_only=True, tag="caption"):
