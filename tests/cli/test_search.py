@@ -154,6 +154,7 @@ def test_music_that_was_only_read_is_listed_only_where_it_is_named(new_harness, 
     harness.run("probe", music)
     assert [harness.call(ListMedia(scope)).total for scope in [(), (str(tmp_path),)]] == [0, 1]
     harness.run("index", music, "--passes", "picture")
+    harness.run("probe", write_numbered_clip(tmp_path / "temp track.mp4", 5))
     assert harness.call(ListMedia()).total == 1
 
 

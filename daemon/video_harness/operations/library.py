@@ -12,7 +12,7 @@ from video_harness.access.footage import Footage
 from video_harness.access.marks import Marks
 from video_harness.access.page_links import PageLinks
 from video_harness.core.errors import ResolveAbsent, ResolveBusy
-from video_harness.core.facts import SOUND_SUFFIXES, MediaKind
+from video_harness.core.facts import MediaKind
 from video_harness.core.marks import EditorMark, ResolveMarks
 from video_harness.core.paging import page_of
 from video_harness.jobs.file_warnings import UNHEARD, damage_warnings, format_warnings
@@ -100,9 +100,8 @@ def list_media(request: ListMedia, footage: Footage, marks: Marks, resolve: Reso
             place.path: place.media_id for place in footage.locations.under(root) if place.media_id in scope.media_ids
         }
     if not request.scope or WHOLE_LIBRARY in request.scope:
-        # Music that was laid under a cut has a location, but is not footage that waits to be indexed.
-        sounds = {media_id for path, media_id in ids.items() if media_id and path.suffix.lower() in SOUND_SUFFIXES}
-        glanced_at = footage.only_glanced_at(sounds)
+        # As in a search, a file that was only probed or laid under a cut is not footage that waits to be indexed.
+        glanced_at = footage.only_glanced_at(set(filter(None, ids.values())))
         ids = {path: media_id for path, media_id in ids.items() if media_id not in glanced_at or path in errors}
     typed = folded(request.name_contains)
     paths = [path for path in ids if not typed or typed in folded(path.name)]
