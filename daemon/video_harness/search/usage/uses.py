@@ -17,6 +17,7 @@ from video_harness.core.timebase import FrameRange
 from video_harness.protocol.usage import Use
 from video_harness.search.spans import EVERY_FRAME
 from video_harness.search.usage.edits import Edit, Edits, MatchedEdits
+from video_harness.search.usage.stories import frames_of
 from video_harness.store.library import Library
 
 _NAMES_SHOWN = 3
@@ -51,7 +52,7 @@ class Uses(Confined):
 
     def notes(self) -> list[str]:
         """Why footage that is used may not count as such."""
-        notes, edits = self._of_resolve(), self._matched.edits
+        notes, edits = self._of_resolve() + self._of_stories(), self._matched.edits
         unread = [file for file in self._library.edits.files() if file.problem]
         if self._caller.confinement:
             return notes + ["An edit cannot be read now, so what it last held counts as used."] * bool(unread)
@@ -67,6 +68,19 @@ class Uses(Confined):
     @cached_property
     def _matched(self) -> MatchedEdits:
         return self._edits.current()
+
+    def _of_stories(self) -> list[str]:
+        """A story is a draft, and its file or timeline may be edited, so it is those that count."""
+        folder = str(self._caller.confinement.folder) if self._caller.confinement else None
+        names = [
+            story.name
+            for story in self._library.stories.all()
+            if not all(self.of(media_id, span) for media_id, span in frames_of(story, folder))
+        ]
+        return [
+            f"Stories do not count as used, even once exported: {_some(names)}. To count one, send it to Resolve while "
+            "that is connected, or add its OTIO or FCPXML file with `video-harness used add`."
+        ] * bool(names)
 
     def _of_resolve(self) -> list[str]:
         project, remedy = self._library.edits.project(), self._edits.ask_for_timelines()
