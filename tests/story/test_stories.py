@@ -7,6 +7,7 @@ import av
 import opentimelineio as otio
 import pytest
 
+from tests.marks import clear_marks, mark
 from tests.operations.test_subtitle_languages import write_subtitles
 from tests.speech import tone, track, tune, write_clip, write_wav
 from video_harness.core.errors import InvalidRequest
@@ -17,6 +18,7 @@ from video_harness.operations.story_versions import StoryVersions
 from video_harness.protocol.backups import Backup, Restore
 from video_harness.protocol.client import Client
 from video_harness.protocol.editing import Cut
+from video_harness.protocol.searching import Search
 from video_harness.protocol.stories import CutStory, DeleteStory, ExportStory, GetStory, ListStories, Swap, WriteStory
 from video_harness.protocol.usage import UpdateUsageSources
 
@@ -83,6 +85,39 @@ def test_a_cut_does_not_count_against_itself_once_it_is_used(shoot):
         assert other.source_out <= used.source_in or other.source_in >= used.source_out
     finally:
         shoot.call(UpdateUsageSources(remove=(file,)))
+
+
+def test_a_search_says_that_an_exported_story_is_not_counted_until_its_file_is_added(shoot):
+    def is_named():
+        return "Draft" in " ".join(shoot.call(Search("a cat used:no")).notes)
+
+    for story in shoot.call(ListStories()):
+        shoot.call(DeleteStory(story.name))
+    shoot.call(CutStory("Draft", "a cat"))
+    shoot.harness.run("stories", "send", "Draft", "-o", file := shoot.folder / "draft.otio")
+    assert is_named()
+    shoot.call(UpdateUsageSources(add=(str(file),)))
+    try:
+        assert not is_named()
+    finally:
+        shoot.call(UpdateUsageSources(remove=(str(file),)))
+
+
+def test_a_plain_cut_leaves_out_frames_rated_0_and_prefers_a_higher_rating(shoot):
+    def cut(query):
+        result = shoot.call(Cut(queries=(query,), file=str(shoot.folder / "rated.otio"), dry_run=True))
+        return [(item.source_in, item.source_out) for item in result.items], " ".join(result.warnings)
+
+    clip = shoot.card / "C0001.mp4"
+    try:
+        mark(shoot.harness, clip, 0, 20, rating=0)
+        spans, said = cut("a cat")
+        assert spans == [(20, 50)] and "rated 0" in said
+        assert cut("a cat rating:0")[0] == [(0, 20)]
+        mark(shoot.harness, clip, 100, 150, rating=5)
+        assert cut("duration:>0s")[0] == [(100, 150)]
+    finally:
+        clear_marks(shoot.harness)
 
 
 def test_frames_rated_0_are_taken_last_and_named(shoot):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
+from pathlib import PurePath
 
 from msgspec import structs
 
@@ -19,11 +20,14 @@ from video_harness.edit.good_sound import GoodSound
 from video_harness.edit.hit_edges import HitEdges
 from video_harness.edit.missing import MissingClips
 from video_harness.edit.offline import offline_notes
+from video_harness.edit.rated import chosen_by_rating
 from video_harness.edit.selects import Select
 from video_harness.protocol.editing import Shaping
 from video_harness.protocol.resolve import SourceRange
-from video_harness.protocol.searching import Found, Hit, Search
+from video_harness.protocol.searching import MAX_TOP_K, Found, Hit, Search, Take
+from video_harness.search.filters.rating import RATING
 from video_harness.search.people.cast import Cast
+from video_harness.search.readings import readings_of
 from video_harness.search.same_event import SameEvent, is_speech
 from video_harness.search.searcher import Searcher
 from video_harness.store.clip import Clip
@@ -31,6 +35,7 @@ from video_harness.store.library.locations import Whereabouts
 
 # A weaker boundary joins two pictures of nearly the same colours, as a jump cut does.
 _SIGNIFICANT_STRENGTH = 0.1
+_SPARE_HITS = 20
 
 
 @dataclass(frozen=True)
@@ -46,12 +51,19 @@ class Selector(Confined):
     _visible: VisiblePeople
 
     def for_queries(
-        self, queries: Iterable[str], scope: tuple[str, ...], top_k: int, placing: Shaping, group: bool
+        self,
+        queries: Iterable[str],
+        scope: tuple[str, ...],
+        top_k: int,
+        placing: Shaping,
+        group: bool,
+        *,
+        by_rating: bool = False,
     ) -> tuple[list[Select], list[str]]:
         """The selects in order, and the queries that matched nothing."""
         ranges, unmatched = list[SourceRange](), []
         for query in queries:
-            hits = self.hits(query, scope, top_k, group=group)
+            hits = (self._best_rated if by_rating else self.hits)(query, scope, top_k, group=group)
             unmatched += [] if hits else [query]
             ranges += [
                 SourceRange(
@@ -90,6 +102,17 @@ class Selector(Confined):
         found = self._searcher.search(Search(query, scope, top_k, group=group), in_brief=in_brief)
         self._warn_of_omissions(query, found)
         return found.hits
+
+    def _best_rated(self, query: str, scope: tuple[str, ...], top_k: int, *, group: bool) -> Sequence[Take]:
+        """A query that asks for a rating gets just what it asks for."""
+        conditions = (each for reading in readings_of(query) for each in reading.conditions)
+        if not self._marks.ever_marked() or any(each.filter is RATING for each in conditions):
+            return self.hits(query, scope, top_k, group=group)
+        hits = self.hits(query, scope, min(top_k + _SPARE_HITS, MAX_TOP_K), group=group)
+        takes, avoided = chosen_by_rating(hits, top_k, cache(self._marks.of))
+        if names := ", ".join(dict.fromkeys(PurePath(each.path).name for each in avoided)):
+            self._caller.warn(f'Frames that you rated 0 are left out for "{query}": {names}.')
+        return takes
 
     def _warn_of_omissions(self, query: str, found: Found) -> None:
         if found.hidden:

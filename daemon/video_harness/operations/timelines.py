@@ -65,7 +65,7 @@ class HitFinder(Confined):
             with suppress(HarnessError):  # The search then says how old the last reading is.
                 self._timelines.read(everything=False)
         top_k, group = (MAX_TOP_K, False) if request.hits_per_query == "all" else (request.hits_per_query, True)
-        selects, unmatched = self._selector.for_queries(request.queries, scope, top_k, request, group)
+        selects, unmatched = self._selector.for_queries(request.queries, scope, top_k, request, group, by_rating=True)
         if request.timeline_name and mixes_sound_and_picture(selects):
             self._caller.warn("Selects are appended end to end, so a sound file has no picture. A story lays it under.")
         return shape(selects, request, merge=True, warn=self._caller.warn), unmatched

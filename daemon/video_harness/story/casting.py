@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 
+from video_harness.edit.rated import stars_earn
 from video_harness.story.drafts import Draft, Pace, Section
 from video_harness.story.ladders import Claim, shared
 from video_harness.story.plan import Source
@@ -15,8 +16,6 @@ _SHORTNESS_COSTS = 0.15
 _BLEMISH_COSTS = 0.3
 _REPEAT_COSTS = 2
 _RATED_0_COSTS = 5
-_STAR_EARNS = 0.04
-_UNRATED_STARS = 2.5
 
 
 @dataclass
@@ -156,7 +155,7 @@ class Casting:
 def _worth(source: Source) -> float:
     if source.rating == 0:
         return source.confidence - _RATED_0_COSTS
-    return source.confidence + _STAR_EARNS * ((source.rating or _UNRATED_STARS) - _UNRATED_STARS)
+    return source.confidence + stars_earn(source.rating)
 
 
 def _choice(draft: Draft) -> int:
