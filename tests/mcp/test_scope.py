@@ -9,6 +9,7 @@ from tests.clips import write_numbered_clip
 from tests.mcp.agent import connected_agent
 from tests.resolve_double import ResolveDouble
 from tests.resolve_hosts import running_host
+from tests.unindexed import add_unindexed
 from video_harness.core.errors import Unauthorized, UnknownMedia
 from video_harness.home import Home
 from video_harness.mcp.tools import offered_tools
@@ -37,6 +38,7 @@ def library(harness, indexed_reel, tmp_path_factory):
     (inside / "linked").symlink_to(outside)
     job_id = harness.call(Index((str(inside / "link.mp4"), str(secret), str(outside / "broken.mp4")))).job_id
     harness.client.wait_for(job_id)
+    add_unindexed(harness, clip)
     clip_id, _, secret_id = (harness.call(Probe(str(path))).media_id for path in (clip, outside / "clip.mp4", secret))
     return SimpleNamespace(**locals())
 

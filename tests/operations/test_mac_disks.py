@@ -168,6 +168,7 @@ def test_what_was_stored_under_other_spellings_is_merged(harness, home, disk, cl
         for path in (clip, retyped(disk, clip), retyped(disk, lone)):
             columns = {"media_id": media_id_of(path), "stamp": stamp_of(path), "mount": str(mount_of(path))}
             old.put("locations", path=str(path), **columns, name=path.name.lower(), stem=path.stem.lower())
+        old.put("requested_media", media_id=media_id_of(lone))
         for folder, lut in zip((clip.parent, retyped(disk, clip.parent)), luts, strict=True):
             old.put("luts", path=str(folder), lut=str(lut), digest="")
         old.put("watched", path=str(retyped(disk, clip.parent)), mount="/", mode="scene", environment="{}")

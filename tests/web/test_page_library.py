@@ -8,16 +8,16 @@ from playwright.sync_api import expect
 from tests.clips import write_numbered_clip
 from tests.sequences import write_frames
 from tests.speech import tone, write_wav
+from tests.unindexed import add_unindexed
 from tests.web.test_page import button, expect_notice, sign_in
 from tests.web.test_page_state import add_stills, index
-from video_harness.protocol.footage import Probe
 
 
 def test_offline_clips_can_be_removed_one_by_one_or_by_drive(page, harness, tmp_path):
     for number, name in enumerate(["LOST/DSC1.png", "LOST/DSC2.png", "LOST/DSC3.png", "HERE/DSC4.png"]):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         Image.new("RGB", (16, 16), (number, 0, 0)).save(tmp_path / name)
-        harness.call(Probe(str(tmp_path / name)))
+        add_unindexed(harness, tmp_path / name)
     (tmp_path / "LOST").rename(tmp_path / ".unplugged")
     sign_in(page, harness)
     page.locator("#library-tab").click()

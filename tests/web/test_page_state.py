@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 from tests.clips import write_numbered_clip
 from tests.harness import eventually
 from tests.mounts import Drives
+from tests.unindexed import add_unindexed
 from tests.web.test_page import button, expect_player_at, search, sign_in
-from video_harness.protocol.footage import Probe
 from video_harness.protocol.jobs import Index
 from video_harness.protocol.luts import SetLut
 from video_harness.protocol.watching import Watch
@@ -36,7 +36,7 @@ def add_stills(harness, folder, numbers):
     folder.mkdir(parents=True, exist_ok=True)
     for number in numbers:
         Image.new("RGB", (16, 16), (number, 0, 0)).save(path := folder / f"DSC{number:04}.png")
-        harness.call(Probe(str(path)))
+        add_unindexed(harness, path)
 
 
 def is_red(element):

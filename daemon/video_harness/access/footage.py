@@ -126,11 +126,10 @@ class Footage(Confined):
         return clips[0].bin if clips else None
 
     def only_glanced_at(self, media_ids: Set[str]) -> set[str]:
-        """Those that were probed or used as music, say, but are in no bin and were never to be indexed."""
-        unread = {each for each in media_ids if not self._stores.catalog.summary(each)}
-        return {
-            each for each in unread - self._stores.library.history.requested_among(unread) if self.bin_of(each) is None
-        }
+        """Those that were probed or used as music, say: never to be indexed, unmarked, and in no bin or list."""
+        library, unread = self._stores.library, {each for each in media_ids if not self._stores.catalog.summary(each)}
+        wanted = library.history.requested_among(unread) | library.selects.media_ids() | library.marks.ever_marked()
+        return {each for each in unread - wanted if self.bin_of(each) is None}
 
     def failures(self) -> dict[Path, str]:
         """Why each file that is still there could not be indexed."""
