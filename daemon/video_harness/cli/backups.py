@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
+from video_harness.cli.arguments import PATH
 from video_harness.cli.calls import call
-from video_harness.cli.command import PATH, command
+from video_harness.cli.command import command
 from video_harness.cli.output import count, print_table, say, show, warn
 from video_harness.home import Home
 from video_harness.protocol.backups import Backup

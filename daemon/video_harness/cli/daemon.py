@@ -5,8 +5,9 @@ import os
 import click
 from msgspec import structs
 
+from video_harness.cli.arguments import MEDIA
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, command
+from video_harness.cli.command import command
 from video_harness.cli.jobs import print_jobs
 from video_harness.cli.output import print_table, say, show
 from video_harness.home import Home

@@ -10,8 +10,9 @@ import click
 import yaml
 from click.core import ParameterSource
 
+from video_harness.cli.arguments import TEXT, argument_kind
 from video_harness.cli.calls import call
-from video_harness.cli.command import TEXT, Command, argument_kind, json_option
+from video_harness.cli.command import Command, json_option
 from video_harness.cli.output import say, show
 from video_harness.core.serial import to_plain
 from video_harness.operations.table import Door, Operation, operations

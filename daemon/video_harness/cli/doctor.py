@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
+from video_harness.cli.arguments import PATH, overwrite_option
 from video_harness.cli.checks import report_checks
-from video_harness.cli.command import PATH, command, overwrite_option
+from video_harness.cli.command import command
 from video_harness.cli.output import say, show, warn
 from video_harness.core.outputs import check_output, write_output
 from video_harness.home import Home

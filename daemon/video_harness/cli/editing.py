@@ -8,9 +8,10 @@ import click
 from click.core import ParameterSource
 from msgspec import structs
 
+from video_harness.cli.arguments import MEDIA, PATH, TEXT, overwrite_option
 from video_harness.cli.briefs import BRIEF_SUFFIXES, music_beside, name_for, read_brief
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, PATH, TEXT, command, overwrite_option
+from video_harness.cli.command import command
 from video_harness.cli.indexing import index_new_files
 from video_harness.cli.movies import describe_movie, movie_options
 from video_harness.cli.output import count, say, show, warn

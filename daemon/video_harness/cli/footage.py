@@ -7,8 +7,9 @@ from typing import Literal
 
 import click
 
+from video_harness.cli.arguments import MEDIA, PATH, TEXT, overwrite_option
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, PATH, TEXT, command, overwrite_option
+from video_harness.cli.command import command
 from video_harness.cli.output import print_table, say, show, warn
 from video_harness.core.errors import InvalidRequest
 from video_harness.core.outputs import check_output, write_output

@@ -7,8 +7,9 @@ from typing import Literal
 
 import click
 
+from video_harness.cli.arguments import MEDIA, mode_option, passes_option
 from video_harness.cli.calls import call, follow
-from video_harness.cli.command import MEDIA, command, mode_option, passes_option
+from video_harness.cli.command import command
 from video_harness.cli.output import count, say, show, warn
 from video_harness.core.errors import error_from
 from video_harness.core.facts import PassName, SampleMode

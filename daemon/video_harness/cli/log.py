@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
+from video_harness.cli.arguments import MEDIA, PATH, overwrite_option
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, PATH, command, overwrite_option
+from video_harness.cli.command import command
 from video_harness.cli.indexing import exit_status, index_and_wait
 from video_harness.cli.output import count, print_table, say, show, warn
 from video_harness.core.outputs import check_output

@@ -2,8 +2,9 @@
 
 import click
 
+from video_harness.cli.arguments import MEDIA, PATH
 from video_harness.cli.calls import call, follow
-from video_harness.cli.command import MEDIA, PATH, command
+from video_harness.cli.command import command
 from video_harness.cli.output import print_table, say, show, warn
 from video_harness.core.errors import error_from
 from video_harness.protocol.luts import ListLuts, LutStatus, SetLut

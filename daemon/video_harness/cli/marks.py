@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
+from video_harness.cli.arguments import MEDIA, TEXT
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, TEXT, group
+from video_harness.cli.command import group
 from video_harness.cli.output import count, print_table, say, show, warn
 from video_harness.core.errors import InvalidRequest
 from video_harness.core.marks import MOST_STARS

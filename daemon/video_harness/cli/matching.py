@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
+from video_harness.cli.arguments import MEDIA, PATH, TEXT, overwrite_option
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, PATH, TEXT, command, overwrite_option
+from video_harness.cli.command import command
 from video_harness.cli.output import count, print_table, say, show, warn
 from video_harness.core.timebase import TimecodeClock
 from video_harness.protocol.matching import Matched, MatchEdit

@@ -4,7 +4,8 @@ import os
 
 import click
 
-from video_harness.cli.command import PATH, command
+from video_harness.cli.arguments import PATH
+from video_harness.cli.command import command
 from video_harness.core.errors import InvalidRequest
 from video_harness.home import Home
 from video_harness.protocol.client import Client

@@ -2,8 +2,9 @@
 
 import click
 
+from video_harness.cli.arguments import PATH, TEXT
 from video_harness.cli.calls import call
-from video_harness.cli.command import PATH, TEXT, command
+from video_harness.cli.command import command
 from video_harness.cli.output import print_table, say, show
 from video_harness.core.sizes import size_text
 from video_harness.protocol.models import FetchModels, ListModels, Models, ModelStatus, RemoveModels

@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 import click
 
+from video_harness.cli.arguments import PATH, TEXT, overwrite_option
 from video_harness.cli.calls import call
-from video_harness.cli.command import PATH, TEXT, command, overwrite_option
+from video_harness.cli.command import command
 from video_harness.cli.output import count, say, show, warn
 from video_harness.core.errors import InvalidRequest
 from video_harness.core.outputs import check_output, write_output

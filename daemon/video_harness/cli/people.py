@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 from msgspec import structs
 
+from video_harness.cli.arguments import MEDIA, TEXT
 from video_harness.cli.calls import call, follow
-from video_harness.cli.command import MEDIA, TEXT, group
+from video_harness.cli.command import group
 from video_harness.cli.output import count, duration, print_table, say, show, warn
 from video_harness.core.errors import error_from
 from video_harness.protocol.people import (

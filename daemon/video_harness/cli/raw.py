@@ -3,8 +3,9 @@
 import click
 from msgspec import structs
 
+from video_harness.cli.arguments import MEDIA, passes_option
 from video_harness.cli.calls import call, follow
-from video_harness.cli.command import MEDIA, command, passes_option
+from video_harness.cli.command import command
 from video_harness.cli.indexing import exit_status
 from video_harness.cli.output import count, say, show, warn
 from video_harness.core.facts import PassName

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
+from video_harness.cli.arguments import MEDIA, TEXT
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, TEXT, command
+from video_harness.cli.command import command
 from video_harness.cli.examples import example_given, frame_option
 from video_harness.cli.output import count, print_table, say, show, warn
 from video_harness.protocol.rejections import ListedRejection, ListRejections, RestoreRejections

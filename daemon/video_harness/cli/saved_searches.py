@@ -4,8 +4,9 @@ import shlex
 
 import click
 
+from video_harness.cli.arguments import MEDIA, TEXT
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, TEXT, group
+from video_harness.cli.command import group
 from video_harness.cli.hits import explain, print_hits
 from video_harness.cli.indexing import index_new_files
 from video_harness.cli.output import count, date_and_time, print_table, say, show, warn

@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
+from video_harness.cli.arguments import MEDIA, TEXT
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, TEXT, command
+from video_harness.cli.command import command
 from video_harness.cli.examples import example_given, frame_option
 from video_harness.cli.hits import explain, print_hits
 from video_harness.cli.indexing import index_new_files

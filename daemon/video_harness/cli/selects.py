@@ -7,8 +7,9 @@ from typing import BinaryIO
 import click
 from msgspec import structs
 
+from video_harness.cli.arguments import MEDIA, TEXT
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, TEXT, group
+from video_harness.cli.command import group
 from video_harness.cli.hits import explain
 from video_harness.cli.indexing import index_new_files
 from video_harness.cli.output import count, date_and_time, duration, print_table, say, show, warn

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from video_harness.cli.arguments import PATH, TEXT, overwrite_option
 from video_harness.cli.calls import call
-from video_harness.cli.command import PATH, TEXT, overwrite_option
 from video_harness.cli.editing import describe_cut, describe_marking, warn_of
 from video_harness.cli.movies import describe_movie, movie_options, warn_of_movie
 from video_harness.cli.output import count, say, show, warn

@@ -6,8 +6,9 @@ from typing import Any
 import click
 from msgspec import structs
 
+from video_harness.cli.arguments import PATH, TEXT, overwrite_option
 from video_harness.cli.calls import call
-from video_harness.cli.command import PATH, TEXT, group, overwrite_option
+from video_harness.cli.command import group
 from video_harness.cli.movies import describe_movie, movie_options
 from video_harness.cli.output import count, print_table, say, show, warn
 from video_harness.core.serial import to_plain

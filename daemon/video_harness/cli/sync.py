@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
+from video_harness.cli.arguments import MEDIA
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, command
+from video_harness.cli.command import command
 from video_harness.cli.indexing import exit_status, index_and_wait
 from video_harness.cli.output import count, print_table, say, show, warn
 from video_harness.protocol.jobs import Index

@@ -4,8 +4,9 @@ import os
 
 import click
 
+from video_harness.cli.arguments import MEDIA, PATH, TEXT
 from video_harness.cli.calls import call
-from video_harness.cli.command import MEDIA, PATH, TEXT, group
+from video_harness.cli.command import group
 from video_harness.cli.output import date_and_time, print_table, say, show, warn
 from video_harness.protocol.usage import ListUsageSources, ListUses, UpdateUsageSources, UsageSources
 

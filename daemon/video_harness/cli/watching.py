@@ -2,8 +2,9 @@
 
 import click
 
+from video_harness.cli.arguments import PATH, mode_option, passes_option
 from video_harness.cli.calls import call
-from video_harness.cli.command import PATH, command, mode_option, passes_option
+from video_harness.cli.command import command
 from video_harness.cli.output import print_table, say, show, warn
 from video_harness.core.facts import PassName, SampleMode
 from video_harness.protocol.watching import ListWatched, Unwatch, Watch, WatchStatus

@@ -13,6 +13,7 @@ from video_harness.access.caller import Caller
 from video_harness.access.confinement import Confined
 from video_harness.access.footage import Footage
 from video_harness.access.lists import Lists
+from video_harness.core.listing import some_of
 from video_harness.core.timebase import FrameRange
 from video_harness.protocol.usage import Use
 from video_harness.search.spans import EVERY_FRAME
@@ -97,8 +98,7 @@ def _names_of(edits: list[Edit]) -> str:
 
 
 def _some(names: list[str]) -> str:
-    names = list(dict.fromkeys(names))
-    return ", ".join(names[:_NAMES_SHOWN]) + f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
+    return some_of(list(dict.fromkeys(names)), _NAMES_SHOWN)
 
 
 def _ago(unix_time: float) -> str:
