@@ -61,7 +61,7 @@ def sort(path: Path, toolkit: Toolkit, is_timed: bool) -> Sorting:
     whisper = toolkit.models.get(WhisperSpec(SMALL_SPEECH_MODEL, 2**33))
     with closing(ChannelReader(path, 0, RATE_HZ)) as reader:
         voice, *_ = voices_in(reader.window(0, 30 * RATE_HZ), VoiceDetector())
-    stretches, splice_of = tuple(voiced_stretches(voice.chances)), cache(partial(Splice, whisper, voice.samples))
+    stretches, splice_of = tuple(voiced_stretches(voice.chances)), cache(partial(Splice, whisper, (), voice.samples))
     began_s = time.process_time()
     language = language_of(splice_of(stretches), "en")
     if is_timed:
