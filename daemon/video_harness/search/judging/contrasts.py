@@ -19,7 +19,11 @@ OPPOSITES = (
     {"a child": ("child", "kid", "boy", "girl", "baby", "toddler"), "an adult": ("adult",)},
     {"an old person": ("elderly", "old man", "old woman", "old lady", "senior"), "a young person": ()},
     {"at night": ("night", "nighttime", "night-time"), "in daylight": ("daytime", "daylight")},
-    {"indoors": ("indoors", "indoor", "interior"), "outdoors": ("outdoors", "outdoor", "exterior", "outside")},
+    {
+        # Of the bare words, a picture of a lawn or a porch may fit "indoors" better.
+        "a photo taken indoors": ("indoors", "indoor", "interior"),
+        "a photo taken outdoors": ("outdoors", "outdoor", "exterior", "outside"),
+    },
     {"a black and white photo": ("black and white", "monochrome"), "a colour photo": ()},
     {"a close-up": ("close-up", "closeup", "close up", "macro"), "a wide shot": ("wide shot",)},
     {"seen from above": ("aerial", "overhead", "from above", "high angle"), "seen at eye level": ()},
