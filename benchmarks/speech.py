@@ -63,14 +63,17 @@ def measure_generated(product: Product, folder: Path) -> None:
     phrases += generate(folder / "b.mov", SENTENCES[5:], "en-gb", Fraction(50), 0.8)
     with PeakMemory(product) as memory:
         product.index(folder, passes=("speech",))
-    errors_s, missed = [], []
+    errors_s, by_meaning, missed = [], [], []
     for phrase, clip, start_s, end_s in phrases:
-        if hit := speech_hit(product, phrase, clip):
-            errors_s.append(round(max(abs(hit.start_s - start_s), abs(hit.end_s - end_s)), 2))
-        else:
+        if not (hit := speech_hit(product, phrase, clip)):
             missed.append(phrase)
+        elif "meaning" in hit.matched:
+            by_meaning.append(phrase)
+        else:
+            errors_s.append(round(max(abs(hit.start_s - start_s), abs(hit.end_s - end_s)), 2))
     found = len(errors_s) / len(phrases)
-    report(f"Generated phrases found, of {len(phrases)}", f"{found:.0%}", "90%", found >= 0.9)
+    report(f"Generated phrases found by their words, of {len(phrases)}", f"{found:.0%}", "90%", found >= 0.9)
+    print("  found only by meaning, as a whole sentence:", by_meaning)
     print("  missed:", missed)
     report("Their worst edge, in seconds", max(errors_s, default=None), "0.3", max(errors_s, default=1) <= 0.3)
     print("  each:", errors_s)
