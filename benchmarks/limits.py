@@ -42,11 +42,12 @@ def measure_refusals() -> None:
 
 
 def stills(count: int) -> Path:
+    """Named as by a camera, since they would otherwise be one image sequence."""
     shutil.rmtree(folder := WORK_FOLDER / "stills", ignore_errors=True)
     folder.mkdir()
     for number in range(count):
         Image.fromarray(np.random.default_rng(number).integers(0, 255, (90, 160, 3), np.uint8)).save(
-            folder / f"{number}.png"
+            folder / f"IMG_{number:04}.png"
         )
     return folder
 

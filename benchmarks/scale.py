@@ -35,11 +35,11 @@ def write_plain(count: int) -> Outcomes:
 
 
 def write_proxies(count: int) -> Outcomes:
-    """Only a video has a proxy. These have no picture, so the worker refuses each and no model has to run."""
+    """Only a movie file has a proxy. These have no picture, so no model has to run."""
     for number in range(count // 2):
         write_sound(FOLDER / f"C{number:05}.mov", number)
         write_sound(FOLDER / "Proxy" / f"C{number:05}.mov", count + number)
-    return {"failed": count // 2}
+    return {"indexed": count // 2}
 
 
 def write_copies(count: int) -> Outcomes:
