@@ -1,6 +1,7 @@
 """How soon a new, mixed card is searchable, and how good the estimate of time left is, with every default pass.
 
-The passes' declared costs were fitted on the card that `tuning` as an argument chooses.
+The passes' declared costs were fitted on the card that `tuning` as an argument chooses. `long` chooses every take
+of `shoot`.
 """
 
 import shutil
@@ -26,13 +27,19 @@ _JUDGED_SHARE = 0.75
 """Near the end of a job, a second's error is a large share of what is left."""
 
 
-def fill(card: Path, part: str) -> None:
+def mixed_card(part: str) -> list[Path]:
     """Clips of all sizes as they are, two takes in 1080p, one in 4K, and photos."""
     nth = int(part == "held-out")
-    clips = [next((SHARED_MEDIA / "footage").glob(f"{name}.*")) for name in _CLIPS[part].split()]
-    clips += [[each for each in TAKES if each.kind == kind][nth].path() for kind in ("interview", "moving")]
-    clips.append(take("torchcodec_dog_eating_854132", "hevc", 4))
-    for number, source in enumerate([*clips, *sorted((SHARED_MEDIA / "photos").glob("*.jpg"))[nth:6:2]], 1):
+    return [
+        *(next((SHARED_MEDIA / "footage").glob(f"{name}.*")) for name in _CLIPS[part].split()),
+        *([each for each in TAKES if each.kind == kind][nth].path() for kind in ("interview", "moving")),
+        take("torchcodec_dog_eating_854132", "hevc", 4),
+        *sorted((SHARED_MEDIA / "photos").glob("*.jpg"))[nth:6:2],
+    ]
+
+
+def fill(card: Path, part: str) -> None:
+    for number, source in enumerate([each.path() for each in TAKES] if part == "long" else mixed_card(part), 1):
         shutil.copyfile(source, card / f"C{number:04}{source.suffix.upper()}")
 
 
