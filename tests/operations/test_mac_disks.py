@@ -110,7 +110,7 @@ def test_a_watched_cloud_only_file_is_indexed_once_it_is_downloaded(harness, dis
     eventually(lambda: [job.status for job in harness.call(ListJobs())] == ["failed"])
     assert disk.downloads == []
     disk.download(clip)
-    eventually(lambda: rows(harness)[clip.name].passes == ["picture"])
+    eventually(lambda: (row := rows(harness).get(clip.name)) and row.passes == ["picture"])
 
 
 @pytest.mark.parametrize("is_known", [False, True])

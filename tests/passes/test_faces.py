@@ -83,7 +83,9 @@ def no_cuts(monkeypatch):
 
     def uncut(sidecar):
         digest = digest_of(sidecar)
-        return structs.replace(digest, clip=structs.replace(digest.clip, boundaries=digest.clip.boundaries[:1]))
+        moments = [structs.replace(moment, shot=0) for moment in digest.clip.moments]
+        clip = structs.replace(digest.clip, boundaries=digest.clip.boundaries[:1], moments=moments)
+        return structs.replace(digest, clip=clip)
 
     monkeypatch.setattr("video_harness.workers.analysis.digest_of", uncut)
 

@@ -80,7 +80,7 @@ class Uses(Confined):
         ]
         return [
             f"Stories do not count as used, even once exported: {_some(names)}. To count one, send it to Resolve while "
-            "that is connected, or add its OTIO or FCPXML file with `video-harness used add`."
+            "that is connected, or add its OTIO or FCPXML file to what counts as used."
         ] * bool(names)
 
     def _of_resolve(self) -> list[str]:
