@@ -4,10 +4,19 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import skip_outside_ci
+from tests.web import postmortem
 
 _PATIENCE_MS = 60_000
 
 expect.set_options(timeout=_PATIENCE_MS)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.failed and call.when == "call" and "page" in item.funcargs:
+        report.sections.append(("The page", postmortem.describe(item.funcargs["page"])))
+    return report
 
 
 @pytest.fixture(scope="session")
@@ -25,6 +34,7 @@ def page(browser):
     """Fails the test if a script throws, or breaks the content security policy."""
     with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
         context.set_default_timeout(_PATIENCE_MS)
+        context.add_init_script(postmortem.RECORD_PRESSES)
         page, problems = context.new_page(), []
         page.on("pageerror", problems.append)
         page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))

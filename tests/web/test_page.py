@@ -231,6 +231,8 @@ def test_every_action_of_the_panel_reaches_resolve(page, harness, reel, ollama, 
         expect(page.get_by_label("Search in")).to_have_value("bin:")
         on_pool("Whole project", "Index")
         expect_notice(page, "Skipped Compound Clip 1")
+        eventually(lambda: {job["status"] for job in harness.json("jobs")} == {"done"})
+        expect(page.locator("#activity")).to_be_hidden()
         page.get_by_label("Search in").select_option(label="Master/Day 1")
         hits = search(page, "a rocket")
         expect(page.locator("#summary")).to_have_text("1 hit · 1 clip searched")
