@@ -7,7 +7,7 @@ _ANSWERS_WITHIN_MS = 5000
 RECORD_PRESSES = """
 window.presses = [];
 for (const type of ["pointerdown", "pointerup", "click", "close"]) {
-  const record = ({ target }) => presses.push(`${Math.round(performance.now())} ms ${type} ${target.id || target.tagName}`);
+  const record = ({ target, timeStamp }) => presses.push(`${timeStamp | 0} ms ${type} ${target.id || target.tagName}`);
   window.addEventListener(type, record, true);
 }
 """
