@@ -1,7 +1,7 @@
 import numpy as np
 from skimage import data
 
-from video_harness.media.scanning.blends import find_blends
+from video_harness.media.scanning.blends import find_blends, is_dissolve
 from video_harness.media.scanning.likeness import HEIGHT_PX, WIDTH_PX
 from video_harness.media.scanning.shots import _changes
 from video_harness.media.scanning.travel import only_travels
@@ -28,3 +28,17 @@ def test_a_dissolve_between_two_pans_does_more_than_travel():
     shares = np.linspace(0, 1, len(old))[:, None, None, None]
     assert only_travels(old) and only_travels(new)
     assert not only_travels((old * (1 - shares) + new * shares).astype(np.uint8))
+
+
+def test_what_is_lifted_away_from_a_plain_backdrop_does_not_dissolve():
+    backdrop = np.random.default_rng(0).integers(150, 160, (HEIGHT_PX, WIDTH_PX, 1), np.uint8).repeat(3, axis=2)
+    backdrop[26:] += 40
+    thing = data.coffee()[::8, ::8][:HEIGHT_PX, 10:40]
+
+    def lifted(by_px):
+        picture = backdrop.copy()
+        picture[: HEIGHT_PX - by_px, 17:47] = thing[by_px:]
+        return picture
+
+    assert not is_dissolve(lifted(0), lifted(12), backdrop)
+    assert is_dissolve(lifted(0), lifted(0) // 2 + backdrop // 2, backdrop)

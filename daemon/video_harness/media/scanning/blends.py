@@ -29,6 +29,9 @@ _LEAST_MISMATCH = 0.25
 _LEAST_LEVELS = 6
 _FADED_SHARE = 1 / 6
 _MOST_FADE_ERROR = 0.3
+_MOST_DISSOLVE_ERROR = 0.5
+"""Either end is as close to the mixture as this."""
+_PLAIN_DETAIL_SHARE = 0.25
 _MOST_RAMP_PICTURES = 65
 """Fitting a ramp takes time cubic in the number of pictures, so high frame rates are thinned to this many."""
 
@@ -73,13 +76,24 @@ def is_dissolve(before: Miniature, middle: Miniature, after: Miniature) -> bool:
     to_mixture = structure_mismatch(middle, before // 2 + after // 2)
     to_nearer_end = min(structure_mismatch(middle, before), structure_mismatch(middle, after))
     # With motion a dissolve is a less exact mix, so more error is allowed when the two ends are unrelated.
-    unrelated = structure_mismatch(before, after) > UNRELATED_STRUCTURE
-    return to_mixture < to_nearer_end * (1.1 if unrelated else 0.7)
+    is_lenient = structure_mismatch(before, after) > UNRELATED_STRUCTURE and not _may_only_leave(before, middle, after)
+    return to_mixture < to_nearer_end * (1.1 if is_lenient else 0.7)
+
+
+def _may_only_leave(before: Miniature, middle: Miniature, after: Miniature) -> bool:
+    """Where things leave a plain backdrop or enter it, its edges say nothing. Only the colours can show a mixture."""
+    plainer, busier = sorted(_detail(np.stack([before, after])))
+    return plainer < _PLAIN_DETAIL_SHARE * busier and not _mixes_within(_MOST_DISSOLVE_ERROR, before, middle, after)
 
 
 def _is_fade(before: Miniature, middle: Miniature, after: Miniature) -> bool:
     """A fade dims the whole picture, where a pan to a bare wall leaves part of it as it was."""
-    return colour_mismatch(middle, before // 2 + after // 2) < _MOST_FADE_ERROR * colour_mismatch(before, after)
+    return _mixes_within(_MOST_FADE_ERROR, before, middle, after)
+
+
+def _mixes_within(error: float, before: Miniature, middle: Miniature, after: Miniature) -> bool:
+    """`error` is a share of the difference between the ends."""
+    return colour_mismatch(middle, before // 2 + after // 2) < error * colour_mismatch(before, after)
 
 
 def _one_is_faded(one: Miniature, other: Miniature) -> bool:
