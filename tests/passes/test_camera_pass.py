@@ -93,6 +93,10 @@ def test_nor_is_someone_who_crosses_a_plain_wall():
     assert set(names(told(filmed(wall, path_of(("static", 4, 0)), cast=[data.astronaut()])))) <= {"static"}
 
 
+def test_nor_is_a_car_that_crosses_grainy_ground(logged, shared_media):
+    assert set(names(logged(shared_media / "footage" / "intel_car-detection.mp4"))) == {"static"}
+
+
 @pytest.mark.parametrize("level", [4, 170])
 def test_nothing_is_said_of_black_or_of_a_blank_sky(level):
     assert told(filmed(np.full((300, 400, 3), level, np.uint8), PAN)) == []

@@ -88,15 +88,15 @@ def _shift_between(earlier: _Seen, later: Grey) -> Shift | None:
         starts, ends = max((starts, ends), _followed(earlier, later, _leap(earlier.grey, later)), key=_count)
     cells = later.size // _CELL_PX**2
     shift = camera_shift(starts, ends, cells) if len(starts) >= enough else None
-    is_sparse = len(earlier.corners) < _SPARSE_SHARE * cells
-    return None if shift and is_sparse and _may_be_a_subject(starts, shift, cells) else shift
+    return None if shift and _may_be_a_subject(starts, shift, len(earlier.corners), cells) else shift
 
 
-def _may_be_a_subject(points: Points, shift: Shift, cells: int) -> bool:
+def _may_be_a_subject(points: Points, shift: Shift, corners: int, cells: int) -> bool:
     """Before a plain wall, a person is all there is to follow. Unlike a skyline, they lie together or bend."""
-    is_bunched = float(np.median(np.abs(points - points.mean()))) < _PATCH_RADIUS
-    bends = shift.support * cells < _RIGID_SHARE * len(points)
-    return max(map(abs, (shift.right, shift.down, shift.zoom / 4))) > _FIDGET and (is_bunched or bends)
+    # Plain ground has corners of grain, which cannot be followed.
+    is_bunched = len(points) < _SPARSE_SHARE * cells and np.median(np.abs(points - points.mean())) < _PATCH_RADIUS
+    bends = corners < _SPARSE_SHARE * cells and shift.support * cells < _RIGID_SHARE * len(points)
+    return max(map(abs, (shift.right, shift.down, shift.zoom / 4))) > _FIDGET and bool(is_bunched or bends)
 
 
 def _count(followed: tuple[Points, Points]) -> int:
