@@ -20,6 +20,7 @@ from video_harness.search import filters as filters_package
 from video_harness.search import gathering
 from video_harness.search.encoding import QueryVectorCache
 from video_harness.search.filters.table import filter_named, filters
+from video_harness.search.readings import readings_of
 from video_harness.search.syntax import parse_query
 from video_harness.store.library.selects import StoredSelect
 
@@ -232,6 +233,35 @@ def test_an_exact_file_name_ranks_first(engine):
         ("A001", ("name",)),
         ("B001", ("picture",)),
     ]
+
+
+def test_a_file_name_finds_the_whole_clip_across_its_cuts(engine):
+    first = hits(engine, "B001")[0]
+    assert (Path(first.path).stem, first.source_in, first.source_out, first.matched) == ("B001", 0, 60, ("name",))
+
+
+@pytest.mark.parametrize("typed", ["clip:b001", "file:B001.mp4", "-clip:A001"])
+def test_a_clip_is_chosen_by_its_name(engine, typed):
+    assert ranges(engine, typed) == [("B001", 0, 50), ("B001", 50, 60)]
+
+
+def test_part_of_a_number_is_no_name(engine):
+    assert ranges(engine, "clip:b00") == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "subject", "filters"),
+    [
+        ("C0003 bikes", "bikes", "clip:c0003"),
+        ("a dog in IMG_0412.MOV", "a dog", "clip:img_0412.mov"),
+        ("the harbour in A001_C003", "the harbour", "clip:a001_c003"),
+        ("C0003", "c0003", ""),
+        ("an A380 lands", "an a380 lands", ""),
+    ],
+)
+def test_a_cameras_name_for_a_file_narrows_the_other_words(typed, subject, filters):
+    likeliest = readings_of(typed)[0]
+    assert (likeliest.subject, likeliest.spelled_conditions) == (subject, filters)
 
 
 def test_a_result_says_how_many_hits_there_are(engine):

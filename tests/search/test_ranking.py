@@ -3,6 +3,7 @@ import pytest
 from tests.search.library import ScoredLibrary
 from video_harness.passes.indexing import indexer
 from video_harness.search.query import subject_of
+from video_harness.search.syntax import parse_query
 from video_harness.store.catalog import Catalog
 
 
@@ -85,3 +86,24 @@ def test_a_damaged_catalog_is_rebuilt_from_the_sidecars(library, tmp_path):
 )
 def test_the_subject_is_taken_from_a_query_as_people_type_it(typed, subject):
     assert subject_of(typed) == subject
+
+
+@pytest.mark.parametrize(
+    ("typed", "seen"),
+    [
+        ("We see the dog", "the dog"),
+        ("Then cut back to a good shot of the dog", "the dog"),
+        ("end on the dog", "the dog"),
+        ("do we have any nice footage of dogs", "dogs"),
+        ("show me the dog pls", "the dog"),
+        ("show jumping", "show jumping"),
+        ("close on the dog", "close on the dog"),
+        ("a good dog", "a good dog"),
+    ],
+)
+def test_a_direction_is_not_looked_for_in_the_picture(typed, seen):
+    assert parse_query(typed).picture_words == seen
+
+
+def test_a_direction_may_still_be_what_is_said():
+    assert parse_query("cut to the chase").subject == "cut to the chase"

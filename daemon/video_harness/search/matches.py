@@ -1,5 +1,6 @@
 """A match is a hit before it has been given a path, timecodes and a confidence."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -81,6 +82,11 @@ def _in_one_language(clip: Clip, evidence: list[Evidence]) -> list[Evidence]:
         elif (each.closeness, -this.track) > (kept[-1].closeness, -last.track):
             kept[-1] = each
     return kept
+
+
+def whole_clip(clip: Clip, _vectors: Vectors, within: Spans) -> list[Match]:
+    """For a query that is the file's name. Only filters divide it."""
+    return [Match(math.inf, clip, span, span.middle, ("name",)) for span in parts_of(clip, within)]
 
 
 def name_matches(clip: Clip, vectors: Vectors, within: Spans, target: Target, score: float) -> list[Match]:

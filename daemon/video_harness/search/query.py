@@ -15,6 +15,20 @@ _REQUEST = re.compile(
        \ (?:there\ (?:is|are)\ )?)?""",
     re.VERBOSE,
 )
+# Nor does a script's "cut to" or "we see". They stay in the subject, since they may be what someone says.
+_DIRECTION = re.compile(
+    r"""(?:(?:and|then|next|first|finally|now),?\ )*
+    (?:we\ (?:see|watch)|show(?=\ (?:the|an?)\ )|cutaways?\ (?:of|to)
+      |(?:we\ |it\ )?(?:(?:open|start|begin|end|finish)(?:e?s)?\ (?:on|with)
+                      |(?:cut|dissolve)s?\ (?:back\ |away\ )?to|fades?\ (?:in|up)\ on))\ """,
+    re.VERBOSE,
+)
+_WANTED_FOOTAGE = re.compile(
+    rf"""(?:(?:is\ there|are\ there|do\ (?:we|you)\ have)\ )?(?:(?:the|an?|any|some)\ )?
+    (?:(?:good|nice|great|best|lovely|beautiful)\ )?{_FOOTAGE}\ (?:of|with|showing)\ """,
+    re.VERBOSE,
+)
+_COURTESY = re.compile(r",? pl[sz]$")
 _QUOTES = re.compile(r"""["“”„«»「」]|(?<!\w)['\u2018\u2019]|['\u2018\u2019](?!\w)""")
 # fmt: off
 _FILLER = frozenset({
@@ -29,6 +43,13 @@ def subject_of(query: str, may_be_empty: bool = False) -> str:
     text = " ".join(_QUOTES.sub(" ", unicodedata.normalize("NFKC", query)).lower().split()).strip(" .,;:!?。¿¡")
     subject = _REQUEST.sub("", f"{text} ", count=1).strip().removesuffix(" please").rstrip(", ")
     return subject if may_be_empty else subject or text
+
+
+def picture_in(subject: str) -> str:
+    """The part that says what is to be seen."""
+    for opening in (_DIRECTION, _WANTED_FOOTAGE):
+        subject = subject[found.end() :] if (found := opening.match(subject)) else subject
+    return _COURTESY.sub("", subject)
 
 
 def opens_with_a_request(query: str) -> bool:

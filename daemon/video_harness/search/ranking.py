@@ -11,7 +11,7 @@ from functools import partial
 from video_harness.passes.speech import SPEECH
 from video_harness.search.exclusions import Exclusions, overlaps
 from video_harness.search.marked import Marked, MarkedWords, fused_with_marks
-from video_harness.search.matches import Match, MatchesIn, every_shot, name_matches, word_matches
+from video_harness.search.matches import Match, MatchesIn, every_shot, name_matches, whole_clip, word_matches
 from video_harness.search.meaning.meant import Meant, fused_with_words
 from video_harness.search.people.turns import kept_to
 from video_harness.search.picture_search import PictureSearch
@@ -57,7 +57,7 @@ class Ranking:
 
     def matches(self, query: Query) -> list[Match]:
         """Best first."""
-        by_file_name = self._name_matches(set(self.files_named), math.inf)
+        by_file_name = self._first_admitted(self._in_scope(self.files_named), whole_clip)
         others = [match for match in self._matches(query) if not any(_overlap(match, each) for each in by_file_name)]
         return (by_file_name + others)[: self.count]
 
@@ -112,8 +112,10 @@ class Ranking:
         return self._first_admitted(marked.media_ids, marked.matches_in)
 
     def _name_matches(self, media_ids: set[str], score: float) -> list[Match]:
-        in_scope = sorted(media_ids if self.among is None else media_ids.intersection(self.among))
-        return self._first_admitted(in_scope, partial(name_matches, target=self.target, score=score))
+        return self._first_admitted(self._in_scope(media_ids), partial(name_matches, target=self.target, score=score))
+
+    def _in_scope(self, media_ids: Set[str]) -> list[str]:
+        return sorted(media_ids if self.among is None else set(media_ids).intersection(self.among))
 
     def _phrase_matches(self, query: Query) -> list[Match]:
         """The first term gives the ranges. The others, and any plain words, must be there at the same time."""

@@ -14,7 +14,7 @@ from video_harness.search.filters.table import (
     filters,
     phrase_filters,
 )
-from video_harness.search.query import subject_of
+from video_harness.search.query import picture_in, subject_of
 from video_harness.store.word_index import words_of
 
 _PART = re.compile(
@@ -94,7 +94,8 @@ class Query:
         """What the picture should show. Beside `said:` or `text:`, a quoted phrase is only looked for as words."""
         if self.skips_picture:
             return ""
-        return self.subject if self.subject and any(term.pass_name for term in self.required) else self.unquoted
+        is_beside_words = self.subject and any(term.pass_name for term in self.required)
+        return picture_in(self.subject if is_beside_words else self.unquoted)
 
     @property
     def sought(self) -> str:
