@@ -303,5 +303,8 @@ def test_on_the_command_line(editor, home):
     run.run("people", "forget", "", status=2)
     assert run.json("people", "forget", "Ana")["appearances"] == 1
     assert editor.names() == {"Maria Ruiz": "A1"}
-    assert "Not reached" in run.run("people", "forget").stderr
+    assert "--everyone" in run.run("people", "forget", status=2).stderr
+    run.run("people", "forget", "Maria Ruiz", "--everyone", status=2)
+    assert editor.names() == {"Maria Ruiz": "A1"}
+    assert "Not reached" in run.run("people", "forget", "--everyone").stderr
     assert editor.groups() == []

@@ -120,9 +120,15 @@ def links(dismiss: tuple[str, str] | None, limit: int) -> None:
 
 @people.command("forget")
 @click.argument("person_id", required=False, type=TEXT)
-def forget(person_id: str | None) -> None:
+@click.option("--everyone", is_flag=True, help="Erase everyone, without asking.")
+def forget(person_id: str | None, everyone: bool) -> None:
     """Erase for good the faces, voices, name and decisions of one person, or with no PERSON_ID of everyone."""
-    if person_id is None and sys.stdin.isatty() and sys.stdout.isatty():
+    if everyone and person_id is not None:
+        raise click.UsageError("Give either PERSON_ID or --everyone. Nothing was erased.")
+    if person_id is None and not everyone:
+        # In a script, a missing PERSON_ID is more likely an empty variable.
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            raise click.UsageError("Name a person, or give --everyone. Nothing was erased.")
         click.confirm("Erase every face, voice and name, from the automatic backups too?", abort=True, err=True)
     gone = call(ForgetPeople(person_id, everyone=person_id is None))
     who = _people(gone.people)

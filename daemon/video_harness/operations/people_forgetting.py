@@ -30,7 +30,7 @@ from video_harness.store.stores import Stores
 
 _OUT_OF_REACH = (
     "Not reached: backups that you saved yourself, other machines, and names that are already in Resolve, in exported "
-    "files, or in the searches behind your selects and rejections. The footage and its thumbnails are unchanged."
+    "files, in briefs, or in the searches behind your selects and rejections. Footage and thumbnails are unchanged."
 )
 _AFTER_ONE = (
     "Indexing these clips again leaves them out, unless it is forced or the model or LUT has changed. Then, and in new "
