@@ -98,6 +98,15 @@ def test_cut_writes_the_best_hits_in_order_and_reports_the_rest(harness, reel, t
     assert [(clip.source_range.start_time.value, clip.duration().value) for clip in track] == [(150, 50), (0, 50)]
 
 
+def test_a_cut_of_nothing_says_that_the_file_is_an_old_one(harness, reel, tmp_path):
+    harness.run("cut", "a cat", "--in", reel, "-o", file := tmp_path / "selects.otio")
+    assert f"{file} is from before" in harness.run("cut", "a sailing boat", "--in", reel, "-o", file).stderr
+
+
+def test_a_query_without_its_quotes_is_told_to_have_them(harness):
+    assert "in quotes" in harness.run("search", "red", "flower", status=1).stderr
+
+
 def test_frames_and_shots_need_no_index(harness, tmp_path):
     clip = write_numbered_clip(tmp_path / "cuts.mov", 60, cuts=[17])
     harness.run("frame", clip, 41, "-o", tmp_path / "frame.png")

@@ -67,6 +67,7 @@ def test_one_command_analyses_what_is_new_and_names_what_it_could_not(harness, r
     assert ["objects" not in row["not_analysed"] for row in rows] == [True, False, False, False, False]
     assert len((reel.parent.parent / "log.csv").read_text().splitlines()) == 6
     printed = harness.run("log", reel.parent, status=1)
+    assert "1 file could not be read in full: C0003.MP4." in printed.stderr
     assert printed.stdout.count("reel.mp4") == 4
     *said, remedy, for_sounds, for_names = printed.stderr.splitlines()
     assert "index --passes sounds" in for_sounds and "video-harness people" in for_names

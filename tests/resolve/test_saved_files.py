@@ -11,6 +11,7 @@ from tests.clips import write_numbered_clip
 from tests.mcp.agent import connected_agent
 from video_harness.core.errors import InvalidRequest
 from video_harness.operations.markers import MarkRanges
+from video_harness.operations.selects import AddSelects
 from video_harness.operations.timelines import PlaceRanges, ReadExport
 from video_harness.protocol.footage import Probe
 from video_harness.protocol.resolve import SourceRange
@@ -60,6 +61,13 @@ def test_every_format_has_exactly_the_ranges_given_in_order(harness, footage):
     assert len(ElementTree.parse(fcpxml).findall(".//spine/asset-clip")) == 4
     events = [line.split()[4] for line in edl.read_text().splitlines() if line[:1] == "0"]
     assert events == ["10:00:00:10", "10:00:00:20", "10:00:00:10", "10:00:01:05"]
+
+
+def test_a_list_that_is_sent_again_after_a_change_is_said_to_follow_the_old_one(harness, footage):
+    harness.call(AddSelects("Changed", ranges_of(footage.film, (10, 30), (40, 50))))
+    assert "earlier" not in harness.run("selects", "send", "Changed", "--timeline", "Twice").stdout
+    harness.run("selects", "trim", "Changed", 1, 12, 30)
+    assert "also holds 2 earlier clips" in harness.run("selects", "send", "Changed", "--timeline", "Twice").stdout
 
 
 def test_what_the_edl_lacks_is_said_in_one_line(harness, footage):

@@ -87,7 +87,9 @@ def test_given_ranges_are_placed_exactly_and_in_order_and_only_once(harness, foo
     (trimmed,) = ranges_of(footage.reel, (10, 29), query="A")
     sends = [(a, b, a), (a, b, a), (b, b), (a, b, a), (trimmed,), (b, b), (a, a)]
     with running_host(kind, double, harness.home):
-        assert [harness.call(PlaceRanges("Selects", ranges)).appended for ranges in sends] == [3, 0, 2, 0, 1, 0, 2]
+        results = [harness.call(PlaceRanges("Selects", ranges)) for ranges in sends]
+    assert [each.appended for each in results] == [3, 0, 2, 0, 1, 0, 2]
+    assert [each.others for each in results] == [0, 0, 3, 2, 5, 4, 6]
     timeline = double.timeline("Selects")
     assert [(item.source_in, item.source_out) for item in timeline.items()] == [
         (each.source_in, each.source_out) for each in (a, b, a, b, b, trimmed, a, a)

@@ -154,7 +154,8 @@ def test_a_story_says_once_that_its_drive_is_offline(shoot):
             assert f"C0001.mp4 and {shoot.card / 'C0002.mov'} are offline" in note
     finally:
         away.rename(shoot.card)
-    assert "offline" not in " ".join(shoot.call(GetStory("Later")).warnings)
+    assert "offline" not in " ".join((story := shoot.call(GetStory("Later"))).warnings)
+    assert "a word may be clipped" in " ".join(story.beats[1].notes)
 
 
 def test_a_file_that_a_warning_speaks_of_is_named(shoot):

@@ -11,7 +11,7 @@ from video_harness.access.caller import Caller
 from video_harness.access.confinement import Confined, ConfinedLocations
 from video_harness.access.tasks import Tasks
 from video_harness.core.errors import InvalidRequest, MediaOffline, UnknownMedia
-from video_harness.core.facts import MediaFacts
+from video_harness.core.facts import MediaFacts, PassName
 from video_harness.jobs.old_facts import OldFacts
 from video_harness.jobs.rewrites import Rewrites
 from video_harness.jobs.sources import source_for
@@ -128,6 +128,8 @@ class Footage(Confined):
     def only_glanced_at(self, media_ids: Set[str]) -> set[str]:
         """Those that were probed or used as music, say: never to be indexed, unmarked, and in no bin or list."""
         library, unread = self._stores.library, {each for each in media_ids if not self._stores.catalog.summary(each)}
+        if not unread:
+            return unread
         wanted = library.history.requested_among(unread) | library.selects.media_ids() | library.marks.ever_marked()
         return {each for each in unread - wanted if self.bin_of(each) is None}
 
@@ -135,6 +137,11 @@ class Footage(Confined):
         """Why each file that is still there could not be indexed."""
         present = self._stores.library.history.failures.present()
         return {path: why for path, why in present.items() if self._caller.may_see(path)}
+
+    def failed_passes(self) -> dict[Path, PassName | None]:
+        """For each of the `failures`. None if the file itself is at fault."""
+        passes = self._stores.library.history.failures.passes()
+        return {path: passes.get(path) for path in self.failures()}
 
     def _id_of(self, name: str) -> str:
         locations = self.locations

@@ -92,6 +92,8 @@ def cut(**options: Any) -> int:
     result = call(request)
     warn_of(result)
     show(result, lambda: describe_cut(result))
+    if result.status == "empty" and request.file and os.path.exists(request.file):
+        warn(f"{request.file} is from before, and is left as it was.")
     return status
 
 
@@ -182,3 +184,5 @@ def describe_cut(result: CutResult) -> None:
             say(f"Wrote {selects} to {result.file}. {result.notice or ''}".rstrip())
     if result.duration_s:
         say(f"Running time {result.duration_s:g} s{', and silent' * result.silent}.")
+    if result.others:
+        say(f"The timeline also holds {count(result.others, 'earlier clip')}. For these alone, give a new name.")

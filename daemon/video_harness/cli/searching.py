@@ -11,7 +11,8 @@ from video_harness.cli.examples import example_given, frame_option
 from video_harness.cli.hits import explain, print_hits
 from video_harness.cli.indexing import index_new_files
 from video_harness.cli.output import show
-from video_harness.protocol.searching import Search
+from video_harness.core.errors import UnknownMedia
+from video_harness.protocol.searching import Found, Search
 
 
 @command("search")
@@ -46,10 +47,19 @@ def search(
     request = Search(query, paths, **options, **example_given(like, frame))
     waits = click.get_current_context().meta["json"] if wait is None else wait
     status = index_new_files(paths, roughly=not waits)
-    found = call(request)
+    found = _found(request)
     # A filter such as move: can say nothing of a clip that is only roughly indexed.
     if paths and wait is None and found.rough and any(way.needed and way.not_searched for way in found.ways):
         status, found = index_new_files(paths), call(request)
     show(found.hits, lambda: print_hits(found.hits))
     explain(found, request)
     return status
+
+
+def _found(request: Search) -> Found:
+    try:
+        return call(request)
+    except UnknownMedia as error:
+        if not (request.scope and request.scope[0].isalpha()):
+            raise
+        raise UnknownMedia(f"{error} If it is part of the query, put the whole query in quotes.") from error

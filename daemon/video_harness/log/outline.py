@@ -1,13 +1,14 @@
 """Puts a scope's clips in the order of a log, and says what the log will lack, without opening any of them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, starmap
 from typing import NamedTuple
 
 from video_harness.access.confinement import Confined
 from video_harness.access.footage import Footage, ScopedFootage
+from video_harness.core.facts import PassName
 from video_harness.media.files.paths import folded, printable
 from video_harness.passes.table import passes
 from video_harness.protocol.log import Gap, LogGroup
@@ -104,12 +105,20 @@ class Outliner(Confined):
 
     def _left_out(self, scope: ScopedFootage, names: tuple[str, ...]) -> list[str]:
         waiting = self._unindexed.count(scope, names, [parse_query("")]).total
-        failed = sorted(printable(path.name) for path in self._footage.failures() if scope.holds(path))
-        named = failed if len(failed) <= _FAILURES_NAMED else [*failed[:_FAILURES_NAMED], "and others"]
+        failed = defaultdict[PassName | None, list[str]](list)
+        for path, pass_name in self._footage.failed_passes().items():
+            if scope.holds(path):
+                failed[pass_name].append(printable(path.name))
         return [
             *[f"Not indexed yet, and so not in the log: {counted(waiting, 'clip')}."] * bool(waiting),
-            *[f"{counted(len(failed), 'file')} could not be analysed in full: {', '.join(named)}."] * bool(failed),
+            *starmap(_failure_note, failed.items()),
         ]
+
+
+def _failure_note(pass_name: PassName | None, names: list[str]) -> str:
+    files, named = counted(len(names), "file"), sorted(names)[:_FAILURES_NAMED]
+    what = f"The {pass_name} pass failed for {files}" if pass_name else f"{files} could not be read in full"
+    return f"{what}: {', '.join(named)}{', and others' * (len(named) < len(names))}. The page's Library says why."
 
 
 def _place(entry: Entry) -> tuple[str | bool, ...]:

@@ -140,8 +140,12 @@ def _hub_errors(model: HubModel) -> Iterator[None]:
         raise ModelError(
             f"The model {model.name} could not be downloaded: {first_line(error.__cause__ or error)}. "
             f"Check the connection to {model.source} and the free disk space, then try again. "
-            "On a machine with no internet, set `models_folder` to a folder that holds it."
+            f"On a machine with no internet, set `models_folder` to a folder that holds {_as_supplied(model)}."
         ) from error
+
+
+def _as_supplied(model: HubModel) -> str:
+    return f"{model.name}/{model.weights_pattern}" if model.sha256 else "it, as `models fetch --to` writes it"
 
 
 def first_line(error: BaseException) -> str:

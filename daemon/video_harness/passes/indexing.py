@@ -58,7 +58,7 @@ def digest_of(sidecar: Sidecar) -> Digest:
     rough = runs.get(ROUGH.name)
     glances = [each for each in rough.all(Glance) if each.source_frame >= sharp_to] if rough else []
     found = [each for run in runs.values() for each in _searchable_in(run)]
-    appearances = _only(Appearance, found)
+    appearances, sightings = _only(Appearance, found), _only(Sighting, found)
     clip = Clip(
         media_id=sidecar.header.media_id,
         facts=facts if facts.variable_rate else structs.replace(facts, pts_runs=()),
@@ -67,8 +67,8 @@ def digest_of(sidecar: Sidecar) -> Digest:
         rough_from=sharp_to if glances else None,
         passages=_only(Passage, found),
         damaged=sorted({record.span for record in scan.all(Damage)}) if scan else [],
-        sightings=Sightings.of([each for each in _only(Sighting, found) if not each.is_change]),
-        changes=Sightings.of([each for each in _only(Sighting, found) if each.is_change]),
+        sightings=Sightings.of([each for each in sightings if not each.is_change]),
+        changes=Sightings.of([each for each in sightings if each.is_change]),
     )
     summary = Summary(
         finished={name: run.recipe for name, run in runs.items() if run.finished},

@@ -37,6 +37,8 @@ class CutResult(Struct, kw_only=True):
     """How to import `file`."""
     appended: int = 0
     """Items that were not on the timeline already."""
+    others: int = 0
+    """What else the track holds, from earlier calls or edits."""
     duration_s: float = 0
     """The running time of `items`."""
     silent: bool = False

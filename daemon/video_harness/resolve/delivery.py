@@ -47,10 +47,10 @@ class Delivery(Confined):
             for caveat in (each for select in selects for each in select.sound_caveats()):
                 self._caller.warn(caveat)
             result = planned_cut(name, [placing.placements[place].select for place in sorted(placing.placed)])
-            result.status, result.appended = "placed", placing.appended
+            result.status, result.appended, result.others = "placed", placing.appended, placing.others
         else:
-            saved, result.appended = self._saved_timelines.append(name, selects, options, as_sequence=as_sequence)
-            result.files, result.notice, result.warnings = saved
+            appended = self._saved_timelines.append(name, selects, options, as_sequence=as_sequence)
+            (result.files, result.notice, result.warnings), result.appended, result.others = appended
             result.status, result.file = "exported", result.files[0]
         result.warnings = self._caller.warnings + result.warnings
         return result

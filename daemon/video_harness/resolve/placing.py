@@ -62,6 +62,12 @@ class Placing:
         paired = (item for place, item in self.placed.items() if self.placements[place].select.good_sound)
         return any((item.clip_id, item.start) in sounded for item in paired)
 
+    @property
+    def others(self) -> int:
+        """How many items on the track are not these. A picture and its sound count as one."""
+        starts = {item.start for items in self._tracks.items.values() for item in items}
+        return len(starts - {item.start for item in self.placed.values()})
+
     def run(self, *, as_sequence: bool = False) -> None:
         """`as_sequence` leaves the selects on the track unbroken and in order, even if some are elsewhere on it."""
         tracks = self._read()

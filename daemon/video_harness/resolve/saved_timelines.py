@@ -1,6 +1,7 @@
 """Appends selects to a timeline that is kept in files, when Resolve cannot be reached."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -21,6 +22,13 @@ from video_harness.resolve.exports import Exports
 from video_harness.search.people.cast import Cast
 
 
+class Appended(NamedTuple):
+    saved: Saved
+    new: int
+    others: int
+    """On the track, and not among those given."""
+
+
 @dataclass(frozen=True)
 class SavedTimelines:
     _caller: Caller
@@ -31,8 +39,8 @@ class SavedTimelines:
     _marks: Marks
     _visible: VisiblePeople
 
-    def append(self, name: str, selects: list[Select], options: Shaping, *, as_sequence: bool) -> tuple[Saved, int]:
-        """Also says how many of `selects`, which share one track, were not there already."""
+    def append(self, name: str, selects: list[Select], options: Shaping, *, as_sequence: bool) -> Appended:
+        """`selects` share one track."""
         chapter_type = MarkerTypes(self._home).get(CHAPTER)
         with self._exports.editing(f"timeline {name}", name) as saved:
             self._warn_if_renamed(saved, name)
@@ -42,7 +50,8 @@ class SavedTimelines:
             held = self._with_casts_and_marks(self._with_present_paths(saved.selects))
             whole = [*(map(self._good_sound.added_to, held) if options.good_sound else held), *new]
             fps = options.rate or saved.fps
-            return saved.save(lay_out(name, whole, fps, chapter_type), whole, fps), len(new)
+            files = saved.save(lay_out(name, whole, fps, chapter_type), whole, fps)
+            return Appended(files, len(new), len(track) - len(there))
 
     def replace(self, cut: Timeline) -> tuple[Saved, bool]:
         """Saves it over the last cut of its name, and says whether that was any different."""

@@ -136,6 +136,8 @@ class Bites:
             f"{select.path.name} is cut in speech at {timecode_at(end)}, since no pause is near."
             for end in edged.in_speech
         ]
+        if edged.is_unheard:
+            notes.append(f"{select.path.name} could not be heard, so a word may be clipped. Plan again with its drive.")
         if not options.tighten:
             return [select.span], notes
         tightened = self._tightener.tighten(select)

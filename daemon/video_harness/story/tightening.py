@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -34,6 +33,8 @@ class Edged(NamedTuple):
     select: Select
     in_speech: list[int]
     """Those of its ends that found no silence."""
+    is_unheard: bool = False
+    """Its file was offline, so the ends are the transcript's."""
 
 
 @dataclass(frozen=True)
@@ -61,13 +62,16 @@ class Tightener(Confined):
 
     def whole_words(self, select: Select) -> Edged:
         """With its ends moved out into silence, but not out of its shots. One that is offline stays as it is."""
-        with suppress(MediaOffline):
-            if talk := self._talk_around(select):
-                room = (select.shot or select.facts.whole).extended_to(select.span)
-                span = talk.around_words(select.span).clamped_to(room)
-                ends = (end for end in (span.source_in, span.source_out) if 0 < end < select.facts.frames)
-                return Edged(structs.replace(select, span=span), [*filter(talk.is_speaking_at, ends)])
-        return Edged(select, [])
+        try:
+            talk = self._talk_around(select)
+        except MediaOffline:
+            return Edged(select, [], is_unheard=True)
+        if talk is None:
+            return Edged(select, [])
+        room = (select.shot or select.facts.whole).extended_to(select.span)
+        span = talk.around_words(select.span).clamped_to(room)
+        ends = (end for end in (span.source_in, span.source_out) if 0 < end < select.facts.frames)
+        return Edged(structs.replace(select, span=span), [*filter(talk.is_speaking_at, ends)])
 
     def _talk_around(self, select: Select) -> Talk | None:
         facts, clip, summary = select.facts, self._footage.clip(select.media_id), self._footage.summary(select.media_id)

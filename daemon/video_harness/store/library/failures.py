@@ -65,6 +65,11 @@ class Failures:
         rows = self._database.run("SELECT path, message FROM failures")
         return {Path(path): message for path, message in rows if is_there(Path(path))}
 
+    def passes(self) -> dict[Path, PassName]:
+        """Which pass failed, in each file whose fault is not its own."""
+        rows = self._database.run("SELECT path, failed_pass FROM failures WHERE failed_pass IS NOT NULL")
+        return {Path(path): pass_name for path, pass_name in rows}
+
     def prune(self, folder: Path) -> None:
         # "0" is the character after "/".
         statement = """

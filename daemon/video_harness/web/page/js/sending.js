@@ -68,10 +68,13 @@ async function buildTimeline() {
   const given = [...timelineForm.elements].filter((field) => field.name && field.value);
   const options = Object.fromEntries(given.map((field) => [field.name, valueOf(field)]));
   const result = await send("Building the timeline", "timeline_place", { ...options, ...edgeOptions, ranges });
-  if (result.file) return offerToImport(result);
+  const others = result.others
+    ? ` The timeline also holds ${count(result.others, "earlier clip")}: for these alone, give a new name.`
+    : "";
+  if (result.file) return offerToImport({ ...result, notice: result.notice + others });
   const already =
     result.items.length > result.appended ? ` ${result.items.length - result.appended} already there.` : "";
-  notify(`Added ${count(result.appended, "shot")} to “${result.timeline_name}”.${already}`, {
+  notify(`Added ${count(result.appended, "shot")} to “${result.timeline_name}”.${already}${others}`, {
     warnings: result.warnings,
   });
 }
