@@ -96,6 +96,8 @@ def test_the_subject_is_taken_from_a_query_as_people_type_it(typed, subject):
         ("end on the dog", "the dog"),
         ("do we have any nice footage of dogs", "dogs"),
         ("show me the dog pls", "the dog"),
+        ("where's the dog?", "the dog"),
+        ("the dog again", "the dog"),
         ("show jumping", "show jumping"),
         ("close on the dog", "close on the dog"),
         ("a good dog", "a good dog"),

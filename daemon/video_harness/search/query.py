@@ -18,7 +18,7 @@ _REQUEST = re.compile(
 # Nor does a script's "cut to" or "we see". They stay in the subject, since they may be what someone says.
 _DIRECTION = re.compile(
     r"""(?:(?:and|then|next|first|finally|now),?\ )*
-    (?:we\ (?:see|watch)|show(?=\ (?:the|an?)\ )|cutaways?\ (?:of|to)
+    (?:we\ (?:see|watch)|show(?=\ (?:the|an?)\ )|cutaways?\ (?:of|to)|where(?:['\u2019]s|\ is|\ are)(?=\ the\ )
       |(?:we\ |it\ )?(?:(?:open|start|begin|end|finish)(?:e?s)?\ (?:on|with)
                       |(?:cut|dissolve)s?\ (?:back\ |away\ )?to|fades?\ (?:in|up)\ on))\ """,
     re.VERBOSE,
@@ -28,7 +28,7 @@ _WANTED_FOOTAGE = re.compile(
     (?:(?:good|nice|great|best|lovely|beautiful)\ )?{_FOOTAGE}\ (?:of|with|showing)\ """,
     re.VERBOSE,
 )
-_COURTESY = re.compile(r",? pl[sz]$")
+_AFTERTHOUGHT = re.compile(r",? (?:pl[sz]|again)$")
 _QUOTES = re.compile(r"""["“”„«»「」]|(?<!\w)['\u2018\u2019]|['\u2018\u2019](?!\w)""")
 # fmt: off
 _FILLER = frozenset({
@@ -49,7 +49,7 @@ def picture_in(subject: str) -> str:
     """The part that says what is to be seen."""
     for opening in (_DIRECTION, _WANTED_FOOTAGE):
         subject = subject[found.end() :] if (found := opening.match(subject)) else subject
-    return _COURTESY.sub("", subject)
+    return _AFTERTHOUGHT.sub("", subject)
 
 
 def opens_with_a_request(query: str) -> bool:
