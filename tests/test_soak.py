@@ -120,7 +120,7 @@ def test_a_backup_or_a_movie_that_is_cut_short_or_absent_is_a_fault(product, cal
 def test_a_process_a_handle_or_a_file_that_stays_is_a_leak(home, tmp_path):
     tally, folders = Tally(), [Home(home).scratch, tmp_path / "temporary", tmp_path / "outputs"]
     for folder in folders:
-        folder.mkdir(parents=True)
+        folder.mkdir(parents=True, exist_ok=True)
     (folders[2] / MOVIE_NAME).touch()
     leaks.check_files(tally, Home(home), *folders[1:], [MOVIE_NAME])
     leaks.check_handles(tally, [(30 + kill % 9, 20) for kill in range(40)])

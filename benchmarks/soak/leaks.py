@@ -14,8 +14,6 @@ from video_harness.home import Home
 _EXIT_TIMEOUT_S = 30
 _HANDLES_IN_USE = 12
 """How far the count swings as workers and clients come and go."""
-_PYTHONS_TRIAL = b"blat"
-"""What `tempfile` writes and at once deletes, to try the folder, in any process that uses it."""
 
 
 def check_processes(tally: Tally, ended_daemons: Collection[int], timeout_s: float = _EXIT_TIMEOUT_S) -> None:
@@ -49,7 +47,4 @@ def check_handles(tally: Tally, samples: Sequence[tuple[int, int]]) -> None:
 def check_files(tally: Tally, home: Home, temporary: Path, outputs: Path, asked_for: Collection[str]) -> None:
     left = {*home.folder.rglob(".*"), *home.scratch.glob("*"), *temporary.iterdir()}
     for file in left | {file for file in outputs.iterdir() if file.name not in asked_for}:
-        if file.parent == temporary and file.is_file() and file.read_bytes() == _PYTHONS_TRIAL:
-            tally.work["4-byte files left by Python's tempfile"] += 1
-        else:
-            tally.fault("leaked files", str(file))
+        tally.fault("leaked files", str(file))

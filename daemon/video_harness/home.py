@@ -74,7 +74,7 @@ class Home(NamedTuple):
 
     @property
     def scratch(self) -> Path:
-        """Emptied whenever the daemon starts."""
+        """Temporary files, the workers' included. Emptied whenever the daemon starts."""
         return self.cache / "scratch"
 
     @property
@@ -119,7 +119,7 @@ class Home(NamedTuple):
     def create(self) -> None:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for folder in (self.sidecars, self.cache, self.logs, self.receipts):
+            for folder in (self.sidecars, self.cache, self.scratch, self.logs, self.receipts):
                 folder.mkdir(exist_ok=True)
         except OSError as error:
             raise self.unusable(error) from error

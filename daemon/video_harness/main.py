@@ -39,7 +39,7 @@ def start_workers(home: Home, first_operation: str) -> "WorkerPool":
     from video_harness.workers.head_start import SEARCHING_OPERATIONS, give_head_start
     from video_harness.workers.pool import WorkerPool
 
-    workers = WorkerPool(home.logs)
+    workers = WorkerPool(home)
     if first_operation in SEARCHING_OPERATIONS:
         give_head_start(workers.interactive, home)
     return workers

@@ -2,7 +2,7 @@
 
 import pytest
 
-from video_harness.core.errors import DaemonUnavailable
+from video_harness.core.errors import DaemonUnavailable, WorkerFailed
 from video_harness.protocol import client
 from video_harness.protocol.backups import Backup
 from video_harness.protocol.resolve import SourceRange
@@ -48,6 +48,21 @@ def test_a_change_that_was_carried_out_is_not_reported_as_refused(harness, reel,
     with pytest.raises(DaemonUnavailable, match="may have been carried out"):
         harness.call(RenameSelects("Keepers", "Heroes"))
     assert [each.name for each in harness.call(ListSelects())] == ["Heroes"]
+
+
+def test_nor_as_failed_when_only_its_second_attempt_fails(harness, reel, lose_next_reply, monkeypatch):
+    sent, exchange = lose_next_reply(), harness.client._exchange
+
+    def failing_again(*arguments):
+        if sent:
+            raise WorkerFailed("The worker was killed.")
+        return exchange(*arguments)
+
+    monkeypatch.setattr(harness.client, "_exchange", failing_again)
+    with pytest.raises(DaemonUnavailable, match=r"may have been carried out.*worker was killed"):
+        harness.call(AddSelects("Keepers", (SourceRange(media_id=str(reel), source_in=0, source_out=9),)))
+    monkeypatch.setattr(harness.client, "_exchange", exchange)
+    assert [each.name for each in harness.call(ListSelects())] == ["Keepers"]
 
 
 @pytest.mark.parametrize(("revision", "times"), [(None, 1), (7, 2)])

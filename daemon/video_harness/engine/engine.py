@@ -40,7 +40,7 @@ class Engine:
         self._hosts = hosts or Hosts(home)
         # The free Resolve can show no panel, so starting the bridge brings up the page.
         self._hosts.bridge.on_started = partial(self.page.open, BIN_PREFIX)
-        workers = workers or WorkerPool(home.logs)
+        workers = workers or WorkerPool(home)
         workers.interactive.on_idle = stores.release_memory
         self._scheduler = Scheduler(stores, workers, self._jobs)
         self._watcher = Watcher(stores, workers, self._scheduler)

@@ -30,7 +30,7 @@ class _Sent(NamedTuple):
 class FanOut:
     def __init__(self, job: IndexJob, address: str, stores: Stores) -> None:
         self._job, self._address, self._stores = job, address, stores
-        self._link = Worker("cluster", stores.home.logs, niceness=0, idle_exit_s=_LINK_IDLE_EXIT_S)
+        self._link = Worker("cluster", stores.home, niceness=0, idle_exit_s=_LINK_IDLE_EXIT_S)
         self._sent: dict[str, _Sent] = {}
         self._workers = 0
 

@@ -145,7 +145,7 @@ def _hub_errors(model: HubModel) -> Iterator[None]:
 
 
 def _as_supplied(model: HubModel) -> str:
-    return f"{model.name}/{model.weights_pattern}" if model.sha256 else "it, as `models fetch --to` writes it"
+    return f"{model.name}/{model.weights_pattern}" if model.sha256 else f"its files in {model.name}/"
 
 
 def first_line(error: BaseException) -> str:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 import zmq
 
 from video_harness import __version__
-from video_harness.core.errors import Cancelled, DaemonUnavailable, GuardFailed, InvalidRequest, UnknownJob, error_from
+from video_harness.core.errors import Cancelled, DaemonUnavailable, HarnessError, UnknownJob, error_from
 from video_harness.core.serial import from_json, from_plain, to_json, to_plain
 from video_harness.home import OVERRIDING_VARIABLES, Home
 from video_harness.protocol.discovery import Connection, find_daemon, start_daemon, stop_daemon
@@ -63,9 +63,10 @@ class Client:
             except _DaemonDied:
                 if not request.is_safe_to_repeat:
                     raise DaemonUnavailable(_UNSURE) from None
-            except (InvalidRequest, GuardFailed) as refusal:
-                if repeats:  # What stands in its way may be its own first attempt.
-                    raise DaemonUnavailable(f"{_UNSURE} The second attempt was refused: {refusal}") from refusal
+            except HarnessError as error:
+                # The first attempt may have worked, and may even be what stands in this one's way.
+                if repeats and not isinstance(error, UnknownJob):
+                    raise DaemonUnavailable(f"{_UNSURE} The second attempt failed: {error}") from error
                 raise
         raise DaemonUnavailable(f"The daemon keeps dying. Run `video-harness doctor`, and see {self.home.logs}.")
 

@@ -164,7 +164,7 @@ class Report:
     def _run(self, task: Task[Outcome]) -> Outcome:
         """In a process of its own, so that its times and memory are its own too."""
         self._home.create()
-        worker = Worker("report", self._home.logs, niceness=0, idle_exit_s=60, environment=model_environment)
+        worker = Worker("report", self._home, niceness=0, idle_exit_s=60, environment=model_environment)
         with closing(worker):
             return worker.run(task, limits_for(self._settings), lambda progress: None)
 

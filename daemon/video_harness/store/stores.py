@@ -20,9 +20,9 @@ log = logging.getLogger(__name__)
 
 class Stores:
     def __init__(self, home: Home, indexer: Indexer) -> None:
+        shutil.rmtree(home.scratch, ignore_errors=True)
         home.create()
         self.home = home
-        shutil.rmtree(home.scratch, ignore_errors=True)
         # On a thread, since a draft may lie on a drive that has hung. The sidecars are many, and have no drafts.
         threading.Thread(target=remove_abandoned_drafts, args=[home.folder, [home.sidecars]], daemon=True).start()
         self.library = Library(home.library_file)

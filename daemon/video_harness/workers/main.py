@@ -4,8 +4,11 @@ import logging
 import os
 import queue
 import sys
+import tempfile
 import threading
+from contextlib import suppress
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any
 
 from video_harness.core.errors import HarnessError
@@ -32,6 +35,8 @@ class _Worker:
             done = threading.Event()
             reporter = threading.Thread(target=self._report_footprint, args=[done], daemon=True)
             reporter.start()
+            with suppress(OSError):  # The cache may be deleted at any time. A full disk is for the task to report.
+                Path(tempfile.gettempdir()).mkdir(parents=True, exist_ok=True)
             reply = self._attempt(task)
             done.set()
             reporter.join()
@@ -80,5 +85,7 @@ class _Worker:
 
 if __name__ == "__main__":
     os.nice(int(sys.argv[2]))
+    # Whatever a kill leaves there is cleared away. Being told also spares Python a trial file in the system's folder.
+    tempfile.tempdir = sys.argv[3]
     logging.basicConfig(format="%(asctime)s %(process)d %(levelname)s %(message)s")
     _Worker(Connection(int(sys.argv[1]))).serve()

@@ -1,9 +1,9 @@
 """The daemon's workers. Each is started when a task needs it, and ends when it has been idle for a while."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from video_harness.core.blas import ONE_BLAS_THREAD
+from video_harness.home import Home
 from video_harness.models.identity import model_environment
 from video_harness.workers.process import Worker
 from video_harness.workers.right_of_way import RightOfWay
@@ -13,17 +13,17 @@ _PREVIEW_NICENESS = 2
 
 
 class WorkerPool:
-    def __init__(self, logs: Path) -> None:
+    def __init__(self, home: Home) -> None:
         # The index worker lingers briefly, so that files which arrive one by one share one loaded model.
-        self.index = Worker("index", logs, niceness=_BACKGROUND_NICENESS, idle_exit_s=5)
-        self.interactive = Worker("interactive", logs, niceness=0, idle_exit_s=600, environment=ONE_BLAS_THREAD.copy)
+        self.index = Worker("index", home, niceness=_BACKGROUND_NICENESS, idle_exit_s=5)
+        self.interactive = Worker("interactive", home, niceness=0, idle_exit_s=600, environment=ONE_BLAS_THREAD.copy)
         self.model = Worker(
-            "model", logs, niceness=_BACKGROUND_NICENESS, idle_exit_s=120, environment=model_environment
+            "model", home, niceness=_BACKGROUND_NICENESS, idle_exit_s=120, environment=model_environment
         )
-        self.preview = Worker("preview", logs, niceness=_PREVIEW_NICENESS, idle_exit_s=120)
-        self.render = Worker("render", logs, niceness=_PREVIEW_NICENESS, idle_exit_s=5)
-        self.match = Worker("match", logs, niceness=_PREVIEW_NICENESS, idle_exit_s=5)
-        self.download = Worker("download", logs, niceness=0, idle_exit_s=5)
+        self.preview = Worker("preview", home, niceness=_PREVIEW_NICENESS, idle_exit_s=120)
+        self.render = Worker("render", home, niceness=_PREVIEW_NICENESS, idle_exit_s=5)
+        self.match = Worker("match", home, niceness=_PREVIEW_NICENESS, idle_exit_s=5)
+        self.download = Worker("download", home, niceness=0, idle_exit_s=5)
         self.right_of_way = RightOfWay([self.index, self.model, self.render, self.match])
 
     def __iter__(self) -> Iterator[Worker]:

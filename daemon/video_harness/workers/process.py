@@ -17,6 +17,7 @@ from typing import NamedTuple, TypeVar, cast
 import psutil
 
 from video_harness.core.errors import HarnessError, WorkerCrashed, WorkerFailed
+from video_harness.home import Home
 from video_harness.protocol.daemon import WorkerStatus
 from video_harness.workers.tasks import Task
 from video_harness.workers.toolkit import Footprint, Progress
@@ -34,15 +35,16 @@ class Limits(NamedTuple):
 
 
 class _Process:
-    def __init__(self, log_file: Path, niceness: int, environment: dict[str, str]) -> None:
+    def __init__(self, log_file: Path, scratch: Path, niceness: int, environment: dict[str, str]) -> None:
         if log_file.exists() and log_file.stat().st_size > _MAX_LOG_BYTES:
             log_file.replace(log_file.with_suffix(".log.1"))
         self.footprint = Footprint()
         self.connection: Connection
         self.connection, theirs = multiprocessing.Pipe()
+        arguments = map(str, (theirs.fileno(), niceness, scratch))
         with theirs, log_file.open("ab") as output:
             self.popen = subprocess.Popen(
-                [sys.executable, "-P", "-m", "video_harness.workers.main", str(theirs.fileno()), str(niceness)],
+                [sys.executable, "-P", "-m", "video_harness.workers.main", *arguments],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -72,14 +74,14 @@ class Worker:
     def __init__(
         self,
         name: str,
-        log_folder: Path,
+        home: Home,
         *,
         niceness: int,
         idle_exit_s: float,
         environment: Callable[[], dict[str, str]] = dict,
     ) -> None:
         self.name = name
-        self._log_file = log_folder / f"{name}-worker.log"
+        self._log_file, self._scratch = home.logs / f"{name}-worker.log", home.scratch
         self._niceness, self._idle_exit_s, self._environment = niceness, idle_exit_s, environment
         self.on_idle: Callable[[], None] = lambda: None
         self._busy = threading.Lock()
@@ -99,7 +101,7 @@ class Worker:
                 raise WorkerFailed("video-harness is stopping. Try again.")
             if self._process is None or self._process.popen.poll() is not None:
                 self._end(0)
-                self._process = _Process(self._log_file, self._niceness, self._environment())
+                self._process = _Process(self._log_file, self._scratch, self._niceness, self._environment())
             try:
                 reply = self._await_reply(self._process, task, limits, on_progress, should_stop)
             except BaseException:
