@@ -93,10 +93,16 @@ def _shift_between(earlier: _Seen, later: Grey) -> Shift | None:
 
 def _may_be_a_subject(points: Points, shift: Shift, corners: int, cells: int) -> bool:
     """Before a plain wall, a person is all there is to follow. Unlike a skyline, they lie together or bend."""
-    # Plain ground has corners of grain, which cannot be followed.
-    is_bunched = len(points) < _SPARSE_SHARE * cells and np.median(np.abs(points - points.mean())) < _PATCH_RADIUS
-    bends = corners < _SPARSE_SHARE * cells and shift.support * cells < _RIGID_SHARE * len(points)
-    return max(map(abs, (shift.right, shift.down, shift.zoom / 4))) > _FIDGET and bool(is_bunched or bends)
+    is_plain = corners < _SPARSE_SHARE * cells
+    # Grain gives corners that cannot be followed. Any that stay put show that the camera did not move.
+    is_grainy = len(points) < _SPARSE_SHARE * cells and shift.still > 0
+    is_bunched = float(np.median(np.abs(points - points.mean()))) < _PATCH_RADIUS
+    bends = shift.support * cells < _RIGID_SHARE * len(points)
+    return _is_moving(shift) and ((is_plain and (is_bunched or bends)) or (is_grainy and is_bunched))
+
+
+def _is_moving(shift: Shift) -> bool:
+    return max(map(abs, (shift.right, shift.down, shift.zoom / 4))) > _FIDGET
 
 
 def _count(followed: tuple[Points, Points]) -> int:
