@@ -41,7 +41,8 @@ def line(*takes, **beat):
 
 def planned(*drafts, length_s=None, music_beats=(), fps=FPS):
     arrange(drafts, Pace(fps), length_s, music_beats)
-    return Plan(brief="", options=StoryOptions(), fps=fps, beats=[each.beat for each in drafts], length_s=length_s)
+    beats = [each.beat for each in drafts]
+    return Plan(brief="", options=StoryOptions(), fps=fps, beats=beats, length_s=length_s, music_beats=[*music_beats])
 
 
 def layout(plan):
@@ -174,6 +175,20 @@ def test_a_swap_moves_nothing_else_and_goes_round_the_alternatives():
         swapped(first, Swap(1, 2))
     with pytest.raises(InvalidRequest, match=r"Beat 1 has no alternatives\. Change"):
         swapped(planned(picture(hit("a"))), Swap(1))
+
+
+def test_a_shot_that_shares_its_place_with_a_short_alternative_can_have_it_back():
+    first = planned(picture(hit("c"), hit("brief", 60)))
+    shared = swapped(first, Swap(1))
+    assert [each.media_id for each in shared.beats[0].alternatives] == ["c"]
+    for shot in (1, 2):
+        assert structs.replace(swapped(shared, Swap(1, 1, shot)).beats[0], by_hand=False) == first.beats[0]
+
+
+def test_a_cut_that_a_swap_adds_is_held_against_the_music():
+    plan = planned(picture(hit("c"), hit("brief", 60)), music_beats=range(0, 200, 25))
+    assert "music's beat" not in said_of(plan)
+    assert "misses the music's beat at 2.4 s" in said_of(swapped(plan, Swap(1)))
 
 
 @pytest.mark.parametrize(("beat", "source"), [(picture, hit), (line, take)])

@@ -119,6 +119,8 @@ class Plan(Struct, kw_only=True):
     length_s: float | None = None
     """From the options, or else from the brief."""
     music_id: str | None = None
+    music_beats: list[int] = []
+    """Their frames, as far as the cut runs."""
     notes: list[str] = []
     made_within: str | None = None
     """The folder to which its maker was kept."""

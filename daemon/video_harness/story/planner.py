@@ -1,5 +1,6 @@
 """From a brief to a plan: finds footage for each beat, chooses among it, and lays it out in time."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,7 +18,6 @@ from video_harness.story.drafts import Draft, Pace
 from video_harness.story.laying import Laying
 from video_harness.story.music import Scoring
 from video_harness.story.plan import MAX_ALTERNATIVES, Plan, Source
-from video_harness.story.report import off_beat_cuts
 from video_harness.story.shelf import Shelf
 from video_harness.story.timelines import StorySelects
 
@@ -59,7 +59,7 @@ class Planner(Confined):
         arrange(drafts, Pace(plan.fps, options.longest_s), plan.length_s, music_beats)
         if music and plan.frames:
             self._selects.of(plan)  # Says what is amiss with the music.
-            plan.notes += off_beat_cuts(plan, music_beats)
+            plan.music_beats = music_beats[: bisect_left(music_beats, plan.frames) + 1]
         # What is offline is said afresh whenever the story is shown.
         plan.notes += [note for note in self._caller.warnings if not is_offline_note(note)]
         return plan

@@ -1,7 +1,7 @@
 """A plan as the editor is shown it, with every way in which it falls short of its brief."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import PurePath
 
 from msgspec import structs
@@ -54,8 +54,9 @@ def seconds(plan: Plan, frames: int) -> float:
     return round(float(frames / plan.fps), 2)
 
 
-def off_beat_cuts(plan: Plan, music_beats: Sequence[int]) -> Iterator[str]:
+def _off_beat_cuts(plan: Plan) -> Iterator[str]:
     """A line ends where its words do, so only the cuts into a picture or out of one count."""
+    music_beats = plan.music_beats
     pictures = [shot for beat in plan.beats if beat.kind == "picture" for shot in beat.shots]
     cuts = {end for shot in pictures for end in (shot.record_in, shot.record_out)} - {0, plan.frames}
     if music_beats and (off := sorted(cut for cut in cuts - {*music_beats} if music_beats[0] < cut < music_beats[-1])):
@@ -146,3 +147,4 @@ def _notes_on_the_whole(plan: Plan) -> Iterator[str]:
         yield f"There is no picture from {places}. Name B-roll for the line that is heard there."
     if not (plan.music_id or any(plan.is_heard(beat, shot) for beat in plan.beats for shot in beat.shots)):
         yield "The cut is silent. Add a spoken line, or `music`."
+    yield from _off_beat_cuts(plan)

@@ -19,9 +19,14 @@ def swapped(plan: Plan, swap: Swap) -> Plan:
     source, old = beat.alternatives.pop(swap.alternative - 1), beat.shots[swap.shot - 1]
     if beat.kind == "speech":
         beat.shots = _in_place_of_line(source, beat, pace, swap)
+    elif place := next((place for place, shot in enumerate(beat.shots) if shot.source == source), None):
+        # It gave up its start to an alternative that was too short, and now has it back.
+        old, rest = beat.shots[place - 1 : place + 1]
+        whole = picture_shot(source, old.record_in, old.record_frames + rest.record_frames, pace)
+        beat.shots[place - 1 : place + 1] = [whole]
     else:
         beat.shots[swap.shot - 1 : swap.shot] = _in_place_of_picture(source, old, pace)
-    if all(shot.source != old.source for shot in beat.shots):
+    if old.source not in beat.alternatives:
         beat.alternatives.append(old.source)
     beat.by_hand = True
     return plan
