@@ -19,6 +19,7 @@ from tests.resolve_double import ResolveDouble
 from tests.resolve_hosts import running_host
 from tests.web.test_page import button, expect_notice, new_list, search, sign_in, spans_in
 from video_harness.operations.selects import AddSelects, DeleteSelects, GetSelects, ListSelects
+from video_harness.operations.timelines import PlaceRanges
 from video_harness.protocol.resolve import SourceRange
 from video_harness.protocol.transcripts import GetTranscript
 
@@ -255,6 +256,16 @@ def test_without_resolve_the_notice_says_once_how_to_import_and_offers_the_file(
     assert spans_in_file("OTIO", text) == [A, B]
     expect_notice(page, "Downloaded")
     expect(notice).to_be_visible()
+
+
+def test_a_list_that_is_sent_again_says_what_the_timeline_held_already(page, library):
+    fill_list(library, "Again", A, B)
+    library.call(PlaceRanges("Again", (SourceRange(media_id=str(library.reel), source_in=C[0], source_out=C[1]),)))
+    sign_in(page, library)
+    for outcome in ("Added 2 shots to “Again”.", "Added 0 shots to “Again”. 2 already there."):
+        page.locator("#send-list").click()
+        button(page, "Build timeline").click()
+        expect_notice(page, f"{outcome} The timeline also holds 1 earlier clip")
 
 
 def test_undo_outlasts_later_notices_and_a_reload_and_goes_back_step_by_step(page, library):

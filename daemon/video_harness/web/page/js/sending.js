@@ -71,12 +71,11 @@ async function buildTimeline() {
   const others = result.others
     ? ` The timeline also holds ${count(result.others, "earlier clip")}: for these alone, give a new name.`
     : "";
-  if (result.file) return offerToImport({ ...result, notice: result.notice + others });
   const already =
     result.items.length > result.appended ? ` ${result.items.length - result.appended} already there.` : "";
-  notify(`Added ${count(result.appended, "shot")} to “${result.timeline_name}”.${already}${others}`, {
-    warnings: result.warnings,
-  });
+  const outcome = `Added ${count(result.appended, "shot")} to “${result.timeline_name}”.${already}${others}`;
+  if (result.file) offerToImport({ ...result, notice: `${outcome} ${result.notice}` });
+  else notify(outcome, { warnings: result.warnings });
 }
 
 const mediaIds = () => [...new Set(ranges.map((range) => range.media_id))];
