@@ -72,7 +72,7 @@ def engine(tmp_path_factory, footage, light_pass):
     for path in footage.glob("*/*"):
         engine.stores.library.locations.identify(path)
     engine.services.get(QueryVectorCache).update(
-        {(words,): QUERY[None] for words in ("a bird", "b001", "a001.mp4", "a plane", "heron")}
+        {(words,): QUERY[None] for words in ("a bird", "b001", "a001.mp4", "c0099", "a plane", "heron")}
     )
     for name, ranges in {"keepers": [(portrait, 100, 200), (landscape, 12, 33)], "end": [(landscape, 28, 60)]}.items():
         engine.stores.library.selects.add(name, [StoredSelect(None, *each) for each in ranges])
@@ -228,11 +228,9 @@ def test_either_side_of_or_is_a_hit_and_none_comes_twice(engine):
     assert ranges(engine, "a bird OR said:flew") == [("B001", 0, 10), ("B001", 4, 6)]
 
 
-def test_an_exact_file_name_ranks_first(engine):
-    assert [(Path(hit.path).stem, hit.matched) for hit in hits(engine, "A001.mp4")] == [
-        ("A001", ("name",)),
-        ("B001", ("picture",)),
-    ]
+def test_an_exact_file_name_is_not_looked_for_in_pictures(engine):
+    assert [(Path(hit.path).stem, hit.matched) for hit in hits(engine, "A001.mp4")] == [("A001", ("name",))]
+    assert hits(engine, "C0099") == []
 
 
 def test_a_file_name_finds_the_whole_clip_across_its_cuts(engine):
@@ -256,12 +254,13 @@ def test_part_of_a_number_is_no_name(engine):
         ("a dog in IMG_0412.MOV", "a dog", "clip:img_0412.mov"),
         ("the harbour in A001_C003", "the harbour", "clip:a001_c003"),
         ("C0003", "c0003", ""),
+        ("a Nikon D7000", "a nikon d7000", ""),
         ("an A380 lands", "an a380 lands", ""),
     ],
 )
 def test_a_cameras_name_for_a_file_narrows_the_other_words(typed, subject, filters):
-    likeliest = readings_of(typed)[0]
-    assert (likeliest.subject, likeliest.spelled_conditions) == (subject, filters)
+    pictured = [each for each in readings_of(typed) if not each.skips_picture]
+    assert [(each.subject, each.spelled_conditions) for each in pictured] == [(subject, filters)]
 
 
 def test_a_result_says_how_many_hits_there_are(engine):

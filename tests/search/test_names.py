@@ -113,6 +113,7 @@ NOT_HERS = [("A001", 0, 100), ("A001", 700, FRAMES), ("B001", 50, FRAMES)]
         ('"Maria"', [("A001", 1510, 1520)]),
         ("ask Maria about the wages", [("A001", 1500, 1550)]),
         ("Maria with a cat", [("A001", 500, 700)]),
+        ("Maria's shots", HERS),
         ("maria's cat", [("A001", 500, 700)]),
         ('a cat without Maria folder:"Day 1"', [("A001", 700, 1000)]),
         ("Maria said:wages", [("A001", 160, 170)]),
@@ -128,6 +129,16 @@ def test_hits_are_the_frames_in_which_she_is_on_screen(engine, typed, expected):
     assert ranges(search(engine, typed)) == expected
 
 
+def test_a_line_of_a_brief_that_names_her_and_is_not_said_is_a_picture_of_her(engine):
+    def beat(line):
+        return engine.perform(CutStory("Named", line, dry_run=True), 60).beats[0]
+
+    (hers,) = beat("Maria: with a cat").shots
+    assert (hers.path[-8:-4], hers.source_in >= 500, hers.source_out <= 700) == ("A001", True, True)
+    assert not beat("Will: with a cat").shots
+    assert '"Sunrise" is left out' in " ".join(beat("Sunrise: a cat").notes)
+
+
 @pytest.mark.parametrize(
     ("typed", "readings"),
     [
@@ -135,6 +146,8 @@ def test_hits_are_the_frames_in_which_she_is_on_screen(engine, typed, expected):
         ("find shots of Maria, outside", [f'outside|person:"{MARIA}"', "maria, outside"]),
         ("a dog next to maria", [f'a dog next to someone|person:"{MARIA}"', "a dog next to maria"]),
         ("Where is Maria?", [f'person:"{MARIA}"', "where is maria"]),
+        ("close-up of Maria", [f'someone|person:"{MARIA}"|shot:close-up', "close-up of maria"]),
+        ("Maria in C0004", [f'clip:c0004|person:"{MARIA}"', "maria|clip:c0004", "maria in c0004"]),
         ("a red rose", ["a red rose"]),
         ("A Red Rose", ["a red rose"]),
         ("white rose", ["white rose"]),

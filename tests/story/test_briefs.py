@@ -93,6 +93,12 @@ def test_b_roll_follows_its_line_and_settings_are_no_beats():
     assert brief.notes == ["Line 1 is taken as a heading, and not as a beat: Title: Harbour"]
 
 
+@pytest.mark.parametrize("wish", ["Keep it to 20 seconds", "should be about 20s.", "Total 20 sec"])
+def test_a_running_time_may_be_asked_for_in_words(wish):
+    brief = parse_brief(f"{wish}\nboats")
+    assert (brief.length_s, [line.text for line in brief.lines]) == (20, ["boats"])
+
+
 def test_a_script_is_read_by_its_sentences_however_it_is_wrapped():
     lines = parse_brief("Dr. Ruiz sails at\ndawn. Why? For fish\n\nThe end.", as_script=True).lines
     assert [line.text for line in lines] == ["Dr. Ruiz sails at dawn.", "Why?", "For fish", "The end."]

@@ -56,7 +56,9 @@ def name_person(request: NamePerson, people: People, decisions: Decisions) -> De
         before = _person(people, request.person_id)
         after = decisions.name(before, request.name)
     if after.person_id != before.person_id:
-        return _decided(after, f"Merged {_label(before)} into {after.name}, who already had that name.")
+        return _decided(
+            after, f"Merged {_label(before)} into {after.name}, who already had that name. A split undoes it."
+        )
     return _decided(after, f"Named {after.name}." if after.name else "They now have no name.")
 
 

@@ -55,6 +55,11 @@ _SIZES = {
     "close-up": re.compile(r"close(?:[ -]?up)?|[em]?cu"),
 }
 _RUNNING_TIME = re.compile(r"length|duration|running time|runtime|trt|total")
+_RUNNING_TIME_WISH = re.compile(
+    r"(?:(?:keep|make|cut|get) (?:it|this)(?: down)?(?: to| at)?|(?:it |this )?should (?:be|run)|total|length|runtime)"
+    r"(?: (?:about|around|under|roughly))?",
+    re.IGNORECASE,
+)
 _ASIDE = re.compile(r"title|brief|notes?|client|project|date|todo")
 
 
@@ -119,6 +124,9 @@ class _Reader:
         if not re.search(r"\w", text) or self._is_no_beat(number, text):
             return
         first, *covers = _lines_in(text)
+        if first.length_s and first.kind == "picture" and _RUNNING_TIME_WISH.fullmatch(first.text):
+            self.brief.length_s = first.length_s
+            return
         if first.kind == "speech":
             self._spoken_indent = indent
         elif self._spoken_indent is not None and (first.is_cover or indent > self._spoken_indent):

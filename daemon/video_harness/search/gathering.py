@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from video_harness.search.matches import Match
 from video_harness.search.meaning.corrected import CorrectedThoughts
 from video_harness.search.meaning.meant import Meant
 from video_harness.search.meaning.topic import topic_of
+from video_harness.search.query import CAMERA_NAME
 from video_harness.search.ranking import Ranking
 from video_harness.search.scoring import CUT_OFF
 from video_harness.search.syntax import Query
@@ -100,6 +101,8 @@ class Gatherer:
             ranking.meant = self._meant(request, reading, ranking.count)
         except ModelError as error:
             notes = (f"Speech was searched by its words alone, and not by its meaning. {error}",)
+        if ranking.files_named or re.fullmatch(CAMERA_NAME, query.subject):
+            query = replace(query, skips_picture=True)  # A file's name describes no picture, though some would score.
         is_listing = query.only_narrows and not request.is_by_look
         rank = partial(ranking.listing, self._listed(space)) if is_listing else partial(ranking.matches, query)
         while True:

@@ -13,6 +13,7 @@ from msgspec import structs
 from video_harness.access.caller import Caller
 from video_harness.access.footage import Footage
 from video_harness.core.errors import NotIndexed
+from video_harness.core.facts import AppearanceKind
 from video_harness.core.timebase import FrameRange
 from video_harness.edit.selecting import Selector
 from video_harness.edit.selects import Select
@@ -64,8 +65,8 @@ class Bites:
                     return hits
         return []
 
-    def knows(self, speaker: str) -> bool:
-        return any(self._people.knows(name, "voice") for name in self._people.lookup.meant_by(speaker))
+    def knows(self, speaker: str, by: AppearanceKind = "voice") -> bool:
+        return any(self._people.knows(name, by) for name in self._people.lookup.meant_by(speaker))
 
     def sources(self, hits: Iterable[Take], quote: str, options: StoryOptions, earlier: Sequence[Shot]) -> list[Source]:
         """Each in whole sentences, with its ends in silence. A sound file's line gets any picture shot with it."""

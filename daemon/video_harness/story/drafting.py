@@ -109,14 +109,22 @@ class Drafting:
             if line.speaker and not is_known:
                 beat.notes.append(f"No voice is named {line.speaker}, so the line is taken whoever says it.")
             return Draft(beat, found)
-        if line.may_be_picture and not is_known:
-            seen = self._seen(replace(line, is_cover=True), options, earlier)
-            if seen.found:
-                seen.beat.notes.append("Nobody says it, so it is taken as a picture.")
-                return seen
+        if line.may_be_picture and not is_known and (seen := self._seen_instead(line, options, earlier)).found:
+            return seen
         whoever = f"{line.speaker} is not" if is_known else "Nobody is"
         beat.notes.append(f"{whoever} heard to say it. Check the words, and that the clip has had the speech pass.")
         return Draft(beat, [])
+
+    def _seen_instead(self, line: Line, options: StoryOptions, earlier: Sequence[Shot]) -> Draft:
+        """A line such as `Maria: at the window` asks for a picture of her, if her face is known."""
+        is_seen = bool(line.speaker and self._bites.knows(line.speaker, "face"))
+        # A capital that opens a query would not tell Will from "will".
+        text = f"shot of {str(line.speaker).title()} {line.text}" if is_seen else line.text
+        draft = self._seen(replace(line, text=text, is_cover=True), options, earlier)
+        draft.beat.notes.append("Nobody says it, so it is taken as a picture.")
+        if line.speaker and not is_seen:
+            draft.beat.notes.append(f'"{line.speaker}" is left out, since no face has that name.')
+        return draft
 
     def _proposed(self, line: Draft, place: int, options: StoryOptions, earlier: Sequence[Shot]) -> Iterator[Draft]:
         """B-roll for what a line speaks of. If nobody says it, that lasts as long as it would take to read."""

@@ -13,7 +13,7 @@ from video_harness.access.caller import Caller
 from video_harness.access.confinement import Confined
 from video_harness.access.footage import Footage
 from video_harness.access.tasks import Tasks
-from video_harness.core.errors import InvalidRequest
+from video_harness.core.errors import InvalidRequest, UnknownMedia
 from video_harness.core.timebase import FrameRange, nearest_frame
 from video_harness.edit.levelling import SPEECH_LUFS, Speaking
 from video_harness.edit.listening import Listener
@@ -55,7 +55,10 @@ class Scoring(Confined):
 
     def music(self, name: str) -> Music:
         """It need not be indexed."""
-        media = self._footage.named(name)
+        try:
+            media = self._footage.named(name)
+        except UnknownMedia as error:
+            raise UnknownMedia(f"There is no music at {name!r}. Give the path of a sound file, or none.") from error
         path, facts = media.online_path, self._footage.facts(media)
         if not facts.audio:
             raise InvalidRequest(f"{path} has no sound. Give a file of music, such as a WAV or an MP3.")

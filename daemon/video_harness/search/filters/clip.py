@@ -5,10 +5,8 @@ from pathlib import Path
 
 from video_harness.media.files.paths import folded
 from video_harness.search.filters.table import FootageFilter, Phrase
+from video_harness.search.query import CAMERA_NAME
 from video_harness.search.selection import Files, Sources
-
-# As cameras name files: C0003, IMG_0412.MOV, GX010023, A001_C003. Fewer digits may be a model of car or plane.
-_CAMERA_NAME = r"(?:[a-z]{1,4}_?\d{4,}|[a-z]\d{3}_?c\d{3})\w*(?:\.\w+)?"
 
 
 def is_called(name: str, path: Path) -> bool:
@@ -33,5 +31,5 @@ CLIP = FootageFilter(
     parse=folded,
     select=_called,
     values=lambda sources: (path.stem for path in sources.paths()),
-    phrases=(Phrase(_CAMERA_NAME, _unless_alone, is_sure=False),),
+    phrases=(Phrase(CAMERA_NAME, _unless_alone),),
 )

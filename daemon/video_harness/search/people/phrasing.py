@@ -16,7 +16,8 @@ _NOT = re.compile(r"(?:\b(?:but|and) )?\bnot $")
 _LOOSE_ENDS = re.compile(r"^(?:[, ]|(?:and|with)\b)+|(?:[, ]|\b(?:and|with))+$")
 _ONLY_THERE = re.compile(
     r"(?:someone|people)?"
-    r"(?: ?\b(?:is|are|appears?|together|visible|seen|on screen|in (?:the )?(?:frame|shot|picture)))*"
+    r"(?: ?\b(?:is|are|appears?|together|visible|shots?|clips?|takes?|footage|seen|on screen"
+    r"|in (?:the )?(?:frame|shot|picture)))*"
 )
 
 

@@ -11,6 +11,7 @@ from video_harness.access.footage import Footage
 from video_harness.access.people import VisiblePeople
 from video_harness.core.facts import AppearanceKind
 from video_harness.passes.speech import SPEECH
+from video_harness.search.filters.shot import SHOT
 from video_harness.search.meaning.topic import Asking, topic_of
 from video_harness.search.people import phrasing
 from video_harness.search.people.filter import filter_by
@@ -148,7 +149,10 @@ class _Reading:
         for party in parties:
             kind: AppearanceKind = "face" if self._knows(party.mentions[0], "face") else "voice"
             conditions += self._conditions(kind, party, phrasing.is_ruled_out(party, query.subject))
-        return replace(query.about(phrasing.without_names(query.subject, parties)), conditions=conditions)
+        showing = replace(query.about(phrasing.without_names(query.subject, parties)), conditions=conditions)
+        # Only now does "close-up of Tom" prove to be of a person, who has a shot size.
+        sized = with_phrases_read(showing)[0]
+        return sized if {each.filter.name for each in sized.conditions[len(conditions) :]} == {SHOT.name} else showing
 
     def _heard(self, query: Query, report: Report, parties: list[Party]) -> list[Query]:
         parties = [each for each in parties if not phrasing.is_spoken_to(each, query.subject)]
