@@ -19,16 +19,19 @@ def main(home: str, idle_exit_s: float) -> None:
     if resolve is None:
         sys.exit("Resolve is not running, is the free edition, or has external scripting off.")
     client = DaemonClient(home, start_command=None)
-    host = Host(resolve, client, link="external")
     last_work_at = time.monotonic()
+
+    def before_work() -> None:
+        nonlocal last_work_at
+        last_work_at = time.monotonic()
+        # Once Resolve has quit, every call answers None.
+        if not resolve.GetProductName():
+            sys.exit("Resolve has quit.")
+
+    host = Host(resolve, client, link="external", on_offer=before_work)
     while time.monotonic() - last_work_at < idle_exit_s:
         host.tick()
         client.poll(0 if host.has_work else 1)
-        if host.has_work:
-            last_work_at = time.monotonic()
-            # Once Resolve has quit, every call answers None.
-            if not resolve.GetProductName():
-                sys.exit("Resolve has quit.")
     host.close()
 
 

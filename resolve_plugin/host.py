@@ -12,9 +12,12 @@ _GO_AHEAD_WAIT_S = 0.01
 
 
 class Host:
-    def __init__(self, resolve: Any, client: DaemonClient, link: str = "panel") -> None:
+    def __init__(
+        self, resolve: Any, client: DaemonClient, link: str = "panel", on_offer: Callable[[], None] = lambda: None
+    ) -> None:
+        """`on_offer` is called before each order is taken, while the daemon can still give it to another host."""
         self._applier = Applier(resolve)
-        self._client, self._link = client, link
+        self._client, self._link, self._on_offer = client, link, on_offer
         # The daemon counts a host as present while it holds this lock, which survives a stall but not the process.
         self._presence: Optional[IO[bytes]] = None
         self._closed = False
@@ -35,6 +38,7 @@ class Host:
             self._offered = self._granted = None
         elif self._become_active():
             if self._offered:
+                self._on_offer()
                 self._acknowledge(self._offered)
             if self._granted:
                 self._apply(self._granted)
