@@ -101,7 +101,7 @@ class Gatherer:
             ranking.meant = self._meant(request, reading, ranking.count)
         except ModelError as error:
             notes = (f"Speech was searched by its words alone, and not by its meaning. {error}",)
-        if ranking.files_named or re.fullmatch(CAMERA_NAME, query.subject):
+        if not request.is_by_look and (ranking.files_named or re.fullmatch(CAMERA_NAME, query.subject)):
             query = replace(query, skips_picture=True)  # A file's name describes no picture, though some would score.
         is_listing = query.only_narrows and not request.is_by_look
         rank = partial(ranking.listing, self._listed(space)) if is_listing else partial(ranking.matches, query)

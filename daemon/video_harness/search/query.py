@@ -6,7 +6,7 @@ import unicodedata
 from video_harness.store.word_index import words_of
 
 CAMERA_NAME = (
-    r"(?:(?:c|p|img|mvi|dsc[fn]?|dji|g[hx]|gopr|mah|pxl|vid|clip|zoom)_?\d{4,}|[a-z]\d{3}_?c\d{3})\w*(?:\.\w+)?"
+    r"(?:(?:c|img|mvi|dsc[fn]?|dji|g[hx]|gopr|mah|pxl|vid|clip|zoom)_?\d{4,}|p\d{7}|[a-z]\d{3}_?c\d{3})\w*(?:\.\w+)?"
 )
 """As cameras name their files: C0003, IMG_0412.MOV, GX010023, A001_C003. A380 and D7000 are other things."""
 
