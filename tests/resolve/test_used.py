@@ -195,9 +195,11 @@ def test_resolves_timelines_count_to_the_frame(harness, footage, paths, host, sw
 def test_search_goes_by_the_last_reading_and_starts_the_next(harness, footage, monkeypatch):
     monkeypatch.setattr(timeline_keeper, "_REST_WHEN_WANTED_S", 0)
     assert "never been read" in notes(harness)
-    with running_host("python", double := ResolveDouble(timeline_fps=25), harness.home):
-        first, clip = double.add_timeline("First"), double.add_clip(footage.reel)
-        first.append(clip, 10, 30)
+    # Before the host starts. A reading that began earlier would not know it for the open timeline.
+    double = ResolveDouble(timeline_fps=25)
+    first, clip = double.add_timeline("First"), double.add_clip(footage.reel)
+    first.append(clip, 10, 30)
+    with running_host("python", double, harness.home):
         eventually(lambda: spans(harness, "used:yes", footage.reel) == [(10, 30)])
         assert notes(harness) == ""
         monkeypatch.setattr(timeline_keeper, "_OLD_AFTER_S", 0)
@@ -221,8 +223,8 @@ def test_each_cut_of_unused_footage_takes_something_new(harness, footage):
 
 
 def test_an_idle_host_is_read_without_being_asked(engine, home):
-    with running_host("python", double := ResolveDouble(), home):
-        double.add_timeline("Cut")
+    (double := ResolveDouble()).add_timeline("Cut")
+    with running_host("python", double, home):
         eventually(lambda: engine.timelines.read_if_due() or engine.stores.library.edits.project())
     assert [name for name, _ in engine.stores.library.edits.timelines().values()] == ["Cut"]
 
