@@ -1,6 +1,5 @@
 """A match is a hit before it has been given a path, timecodes and a confidence."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -84,15 +83,15 @@ def _in_one_language(clip: Clip, evidence: list[Evidence]) -> list[Evidence]:
     return kept
 
 
-def whole_clip(clip: Clip, _vectors: Vectors, within: Spans) -> list[Match]:
-    """For a query that is the file's name. Only filters divide it."""
-    return [Match(math.inf, clip, span, span.middle, ("name",)) for span in parts_of(clip, within)]
+def whole_clip(clip: Clip, _vectors: Vectors, within: Spans, score: float) -> list[Match]:
+    """By its name. Only filters divide it."""
+    return [Match(score, clip, span, span.middle, ("name",)) for span in parts_of(clip, within)]
 
 
 def name_matches(clip: Clip, vectors: Vectors, within: Spans, target: Target, score: float) -> list[Match]:
     """At most one. A name describes the whole clip, so the hit is the shot that looks most like the query."""
     if not clip.moments:
-        return [Match(score, clip, span, span.middle, ("name",)) for span in parts_of(clip, within)[:1]]
+        return whole_clip(clip, vectors, within, score)[:1]
     scores, candidates = target.scores(clip, vectors), []
     for bounds in indexed_parts(clip, within):
         inside = clip.moments_over(bounds)

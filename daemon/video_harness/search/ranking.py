@@ -57,7 +57,7 @@ class Ranking:
 
     def matches(self, query: Query) -> list[Match]:
         """Best first."""
-        by_file_name = self._first_admitted(self._in_scope(self.files_named), whole_clip)
+        by_file_name = self._first_admitted(self._in_scope(self.files_named), partial(whole_clip, score=math.inf))
         others = [match for match in self._matches(query) if not any(_overlap(match, each) for each in by_file_name)]
         return (by_file_name + others)[: self.count]
 
